@@ -1,0 +1,5 @@
+//! The `defshader` binary.
+
+fn main() -> std::process::ExitCode {
+    defshader_xtask::main()
+}
