@@ -1,14 +1,41 @@
 //! Turns shader definitions into checked GLSL and typed Rust bindings.
+//!
+//! A crate's `build.rs` is one call:
+//!
+//! ```no_run
+//! defshader_codegen::build("shaders.toml");
+//! ```
+//!
+//! and its code includes the result with `mod shaders { defshader::include_shaders!(); }`.
+//! [`Generator`] has the settings.
+//!
+//! The pipeline, which `generator.rs` shows whole:
+//!
+//! ```text
+//! files → syntax → model → check (stage text, front end, bindings) → project → emit → output
+//! ```
 #![forbid(unsafe_code)]
-#![allow(dead_code, unused_imports)]
 
+mod cargo;
+mod check;
 mod diagnostic;
+mod emit;
+mod generator;
 mod limits;
+mod model;
+mod names;
+mod output;
 mod parallel;
+#[doc(hidden)]
+pub mod project;
 mod stage_file;
+mod state;
+mod syntax;
 mod texts;
 
-pub use defshader_glsl::{Stage, Version};
+pub use cargo::build;
+pub use defshader_glsl::Version;
 pub use diagnostic::{Code, Diagnostic, Format, Place, Severity};
+pub use generator::{Generator, Outcome};
 pub use stage_file::{Tally, check_stage_files};
 pub use texts::Inputs;

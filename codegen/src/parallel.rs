@@ -5,6 +5,20 @@ use std::{panic, thread};
 
 use defshader_glsl::STACK_SIZE;
 
+/// As [`map`], telling `progress` how many items are done, and of how many.
+pub(crate) fn map_with_progress<T: Sync, R: Send>(
+    items: &[T],
+    progress: impl Fn(usize, usize) + Sync,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let done = AtomicUsize::new(0);
+    map(items, |item| {
+        let result = work(item);
+        progress(done.fetch_add(1, Ordering::Relaxed) + 1, items.len());
+        result
+    })
+}
+
 /// The results, in the order of the items.
 pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);

@@ -33,14 +33,20 @@ impl std::ops::AddAssign for Tally {
 /// Checks each GLSL file alone, in parallel. Its stage comes from its name's ending.
 ///
 /// With no `targets`, a file is judged strictly by its own `#version` line. Otherwise it is judged
-/// as it would be for each of those targets.
-pub fn check_stage_files(paths: &[PathBuf], targets: &[Version]) -> (Vec<Diagnostic>, Tally) {
+/// as it would be for each of those targets. `progress` hears how many files are done.
+pub fn check_stage_files(
+    paths: &[PathBuf],
+    targets: &[Version],
+    progress: impl Fn(usize, usize) + Sync,
+) -> (Vec<Diagnostic>, Tally) {
     let targets = match targets {
         [] => vec![None],
         some => some.iter().copied().map(Some).collect(),
     };
     let (mut diagnostics, mut total) = (Vec::new(), Tally::default());
-    for (found, tally) in parallel::map(paths, |path| check_file(path, &targets)) {
+    for (found, tally) in
+        parallel::map_with_progress(paths, progress, |path| check_file(path, &targets))
+    {
         diagnostics.extend(found);
         total += tally;
     }

@@ -2,6 +2,8 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use defshader_codegen::{Diagnostic, Format, Tally};
@@ -109,4 +111,35 @@ pub fn to_stdout(text: &str) {
 
 pub fn to_stderr(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// A line that counts up on a terminal, once a run has gone on for long enough to wonder about.
+pub struct Progress {
+    what: &'static str,
+    /// When to draw next, and whether anything is drawn. `None` without a terminal.
+    state: Option<Mutex<(Instant, bool)>>,
+}
+
+impl Progress {
+    pub fn new(what: &'static str) -> Self {
+        let first = || Mutex::new((Instant::now() + Duration::from_millis(400), false));
+        Self { what, state: io::stderr().is_terminal().then(first) }
+    }
+
+    pub fn show(&self, done: usize, total: usize) {
+        let Some(Ok(mut state)) = self.state.as_ref().map(Mutex::try_lock) else { return };
+        let now = Instant::now();
+        if now >= state.0 {
+            *state = (now + Duration::from_millis(100), true);
+            to_stderr(&format!("\r{} {done}/{total}", self.what));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some(Ok((_, true))) = self.state.take().map(Mutex::into_inner) {
+            to_stderr(&format!("\r{:40}\r", ""));
+        }
+    }
 }

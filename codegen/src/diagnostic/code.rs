@@ -47,7 +47,7 @@ codes! {
     Driver "D0304" "The driver refuses a program, or lays a block out differently."
     Unwritable "D0401" "An output file cannot be written, or is not the generator's own."
     Stale "D0402" "A generated file is missing, out of date or left over."
-    UniformComponents "D0901" "A stage has more uniform components than a target guarantees."
+    CommonLimit "D0901" "A program needs more than a target guarantees, though most drivers have it."
     NoEffect "D0902" "A key or a pattern has no effect."
     NotLinked "D0903" "The driver is too old for a target, so `--driver` left it out."
 }
@@ -55,6 +55,6 @@ codes! {
 impl Code {
     /// Whether output is still written.
     pub fn is_warning(self) -> bool {
-        self >= Self::UniformComponents
+        self >= Self::CommonLimit
     }
 }

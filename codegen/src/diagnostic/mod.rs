@@ -145,6 +145,10 @@ impl Fault {
         self.severity == Severity::Error
     }
 
+    pub fn is_past_a_limit(&self) -> bool {
+        self.code == defshader_glsl::Code::Limit.id()
+    }
+
     pub fn trace(self, texts: &Texts) -> Diagnostic {
         let Self { severity, code, message, span, help, labels } = self;
         let labels = labels.into_iter().map(|(span, text)| (texts.place(span), text)).collect();

@@ -36,10 +36,6 @@ impl Derived {
         self.push(text, origin, false);
     }
 
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
     fn push(&mut self, text: &str, origin: Span, copied: bool) {
         if !text.is_empty() {
             self.map.parts.push(Part { start: self.text.len() as u32, origin, copied });
