@@ -2,10 +2,12 @@
 
 mod opaque;
 mod packing;
+mod reflect;
 mod types;
 
 pub use opaque::{Dimension, ImageFormat, Opaque, OpaqueKind};
 pub use packing::Packing;
+pub(crate) use reflect::{Reflector, lay_out_block};
 pub use types::{Numeric, Scalar, Struct, Type, Value};
 
 use crate::{Code, Diagnostic, Span};
@@ -43,6 +45,12 @@ pub struct Variable {
     pub index: Option<u32>,
     /// Whether it is one value for a whole patch.
     pub patch: bool,
+    /// `flat` or `noperspective`, if an input or output is either.
+    pub interpolation: Option<&'static str>,
+    /// Whether an input or output is a block.
+    pub block: bool,
+    /// An atomic counter's binding and offset, which are printed as the author gave them.
+    pub counter: Option<(u32, u32)>,
     /// An image's format.
     pub format: Option<ImageFormat>,
     /// Whether an image is `readonly`.

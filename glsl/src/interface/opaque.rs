@@ -63,6 +63,15 @@ impl Opaque {
             .filter(|opaque| opaque.exists())
     }
 
+    /// The coordinates that name a point in one layer.
+    pub(crate) fn axes(self) -> u8 {
+        match self.dimension {
+            Dimension::D1 | Dimension::Buffer => 1,
+            Dimension::D2 | Dimension::Rect | Dimension::D2Multisample => 2,
+            Dimension::D3 | Dimension::Cube => 3,
+        }
+    }
+
     fn exists(self) -> bool {
         use Dimension::*;
         (!self.arrayed || matches!(self.dimension, D1 | D2 | Cube | D2Multisample))

@@ -13,7 +13,7 @@ pub struct Packing {
     pub row_major: bool,
 }
 
-fn round_up(size: u32, alignment: u32) -> u32 {
+pub(crate) fn round_up(size: u32, alignment: u32) -> u32 {
     size.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
 }
 

@@ -1,0 +1,86 @@
+//! Which names an author may declare, and what printed GLSL calls those that a target would refuse.
+
+use std::borrow::Cow;
+
+use crate::language::Language;
+use crate::language::names::Predefined;
+use crate::{Stage, Version, limits};
+
+const SUFFIX: &str = "_ds";
+
+/// Why `name` cannot be declared in `version`, if it cannot: it is no identifier, a keyword, or
+/// reserved. The answer is a whole message for the user.
+pub fn name_fault(name: &str, version: Version) -> Option<String> {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    if !name.starts_with(|c: char| !c.is_ascii_digit()) || !name.chars().all(is_word) {
+        let rule = "a name has ASCII letters, digits and `_`, and does not start with a digit";
+        return Some(format!("`{}` is not a GLSL name: {rule}", name.escape_debug()));
+    }
+    if name.starts_with("GL_") || ["__LINE__", "__FILE__", "__VERSION__"].contains(&name) {
+        return Some(format!("`{name}` is reserved for GLSL's own macros"));
+    }
+    fault(name, Predefined::find(name).is_some_and(|known| is_taken(known, version)))
+}
+
+/// Why an identifier cannot be declared, given whether the language has taken it.
+pub(crate) fn fault(name: &str, taken: bool) -> Option<String> {
+    if taken {
+        Some(format!("`{name}` is a reserved word, so it cannot be a name"))
+    } else if name.starts_with("gl_") {
+        Some(format!("`{name}` starts with `gl_`, which is reserved"))
+    } else {
+        (name.len() > limits::NAME_LENGTH)
+            .then(|| format!("a name has at most {} characters", limits::NAME_LENGTH))
+    }
+}
+
+fn is_taken(known: &Predefined, version: Version) -> bool {
+    known.word.is_some_and(|word| word.is_taken(&Language::new(Stage::Vertex, version, true)))
+}
+
+/// Where a name is declared, which decides what it can collide with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Level {
+    Field,
+    Local,
+    Global,
+    Function,
+}
+
+/// What printed GLSL calls a uniform, a block, or a member of a block without an instance name.
+///
+/// That is its own name, unless one of the shader's targets reserves it (`sample`) or needs it for a
+/// built-in function (`texture`). Then it gets the ending `_ds`.
+pub fn emitted_name<'a>(name: &'a str, targets: &[Version]) -> Cow<'a, str> {
+    emitted(name, Level::Global, targets)
+}
+
+/// What printed GLSL calls a struct's field: as [`emitted_name`], but only reserved words change.
+pub fn emitted_field_name<'a>(name: &'a str, targets: &[Version]) -> Cow<'a, str> {
+    emitted(name, Level::Field, targets)
+}
+
+pub(crate) fn emitted<'a>(name: &'a str, level: Level, targets: &[Version]) -> Cow<'a, str> {
+    // WebGL refuses these.
+    let for_es = targets.iter().any(|target| target.is_es());
+    if for_es && (name.contains("__") || name.trim_start_matches('_').starts_with("webgl_")) {
+        return format!("ds{}", name.replace('_', "_u")).into();
+    }
+    // A name that already has the ending gets it again, so that no two names meet.
+    let collides = Predefined::find(name.trim_end_matches(SUFFIX)).is_some_and(|known| {
+        let rows = &known.function.rows;
+        // The printer brings these in for old spellings such as `texture2D`.
+        let modern = ["texture", "textureProj", "textureLod", "textureProjLod"];
+        let in_es =
+            |target: &Version| target.is_es() && rows.iter().any(|r| r.feature.in_core(*target));
+        known.word.is_some_and(|word| word.is_disputed())
+            || targets.iter().any(|&target| is_taken(known, target))
+            || match level {
+                Level::Field => false,
+                Level::Local => modern.contains(&&*known.text),
+                Level::Global => modern.contains(&&*known.text) || targets.iter().any(in_es),
+                Level::Function => !rows.is_empty(),
+            }
+    });
+    if collides { format!("{name}{SUFFIX}").into() } else { name.into() }
+}
