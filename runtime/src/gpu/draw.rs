@@ -1,0 +1,319 @@
+//! Draws and dispatches: where types have been checked by the compiler, and sizes are checked here.
+
+use std::cell::{RefCell, RefMut};
+use std::ops::Range;
+
+use glow::HasContext;
+
+use super::bind::{Arguments, Globals};
+use super::context::{Context, Gl};
+use super::format::Class;
+use super::link::Linked;
+use super::mesh::{RawMesh, check_reach};
+use super::program::{Family, RawProgram};
+use super::target::Framebuffer;
+use super::vertex_array::{InstanceSource, VertexArrays};
+use crate::bindings::uniform::Record;
+use crate::bindings::{ComputeShader, DrawShader, Has, Primitives, Scalar, ShaderInfo, Uniforms};
+use crate::error::{ensure, fail};
+use crate::{Blend, Geometry, Gpu, Primitive, Program, RenderState, Result, Target};
+
+impl Target {
+    /// Draws a `&Mesh` or a [`Geometry`]. `uniforms` holds the shader's values, textures and blocks.
+    ///
+    /// Each colour attachment needs an output of its kind, with a component for each of its
+    /// channels but alpha. Further outputs are dropped, and a shader with none writes only depth.
+    #[inline]
+    pub fn draw<S: DrawShader, V: Has<S::Vertex>, I: Has<S::Instance>>(
+        &self,
+        program: &Program<S>,
+        geometry: impl Into<Geometry<V, I>>,
+        uniforms: &S::Uniforms<'_>,
+    ) -> Result {
+        let geometry = geometry.into();
+        with_record(self.context(), S::INFO, uniforms, |arguments| {
+            Prepared::new(self, &program.raw, arguments)?.draw(geometry.0.call())
+        })
+    }
+}
+
+impl Gpu {
+    /// Runs so many work groups of a compute shader. All later calls see what it wrote.
+    pub fn dispatch<S: ComputeShader>(
+        &self,
+        program: &Program<S>,
+        groups: [u32; 3],
+        uniforms: &S::Uniforms<'_>,
+    ) -> Result {
+        with_record(self.context(), S::INFO, uniforms, |arguments| {
+            dispatch(self.context(), &program.raw, groups, arguments)
+        })
+    }
+}
+
+impl<S: ComputeShader> Program<S> {
+    /// The fewest work groups that have so many invocations in each direction.
+    pub fn groups_for(&self, invocations: [u32; 3]) -> [u32; 3] {
+        std::array::from_fn(|axis| invocations[axis].div_ceil(S::WORKGROUP[axis]))
+    }
+}
+
+/// Records `uniforms` in the context's spare memory, for `run`.
+#[inline]
+pub(crate) fn record(
+    context: &Context,
+    info: &ShaderInfo,
+    uniforms: &impl Uniforms,
+    run: impl FnOnce(&Record) -> Result,
+) -> Result {
+    let mut record = context.spare_record.take();
+    let result = record.fill(info, uniforms).and_then(|()| run(&record));
+    record.clear();
+    context.spare_record.set(record);
+    result
+}
+
+#[inline]
+fn with_record(
+    context: &Context,
+    info: &ShaderInfo,
+    uniforms: &impl Uniforms,
+    run: impl FnOnce(Arguments<'_>) -> Result,
+) -> Result {
+    record(context, info, uniforms, |record| {
+        run(Arguments { record, globals: &Globals::default() })
+    })
+}
+
+pub(crate) fn dispatch(
+    context: &Context,
+    program: &RawProgram,
+    groups: [u32; 3],
+    arguments: Arguments<'_>,
+) -> Result {
+    context.check_owns(&program.family.context, "the program")?;
+    context.caps.require(430, 310, "compute shaders")?;
+    let most = context.caps.limits.work_groups;
+    ensure!(
+        groups.iter().zip(&most).all(|(count, most)| count <= most),
+        Limit,
+        "{groups:?} work groups are past the driver's {most:?}"
+    );
+    let mut linked = program.linked()?;
+    let gl = context.enter()?;
+    arguments.apply(gl, &program.family, &mut linked, &[])?;
+    // SAFETY: the context has compute shaders, and every slot of the program is filled.
+    unsafe {
+        gl.dispatch_compute(groups[0], groups[1], groups[2]);
+        gl.memory_barrier(glow::ALL_BARRIER_BITS);
+    }
+    Ok(())
+}
+
+/// The vertices and instances of one draw call.
+pub(crate) struct Call<'a> {
+    pub(crate) mesh: Option<&'a RawMesh>,
+    /// By default, the whole mesh.
+    pub(crate) range: Option<Range<usize>>,
+    /// By default, the mesh's.
+    pub(crate) primitive: Option<Primitive>,
+    pub(crate) instances: Option<InstanceSource<'a>>,
+    pub(crate) instance_range: Range<usize>,
+    /// Used in place of the mesh's own, so that they can stay pointed at these instances.
+    pub(crate) vertex_arrays: Option<&'a RefCell<VertexArrays>>,
+}
+
+/// A target, a program, its state and its uniforms, all set. It holds while nothing else draws.
+pub(crate) struct Prepared<'a> {
+    gl: Gl<'a>,
+    family: &'a Family,
+    pub(crate) linked: RefMut<'a, Linked>,
+    state: RenderState,
+}
+
+impl<'a> Prepared<'a> {
+    #[inline]
+    pub(crate) fn new(
+        target: &'a Target,
+        program: &'a RawProgram,
+        arguments: Arguments<'_>,
+    ) -> Result<Self> {
+        let (family, framebuffer) = (&*program.family, &*target.framebuffer);
+        target.context().check_owns(&family.context, "the program")?;
+        let mut linked = program.linked()?;
+        if linked.fits.0 != framebuffer.serial {
+            linked.fits = (framebuffer.serial, fit_outputs(family.info, framebuffer)?);
+        }
+        let gl = target.bind()?;
+        arguments.apply(gl, family, &mut linked, &framebuffer.surfaces)?;
+        let mut state = program.state;
+        state.color_mask =
+            std::array::from_fn(|channel| state.color_mask[channel] & linked.fits.1[channel]);
+        state.srgb_write &= framebuffer.may_encode();
+        if gl.caps().is_es() {
+            check_es_state(gl, &state, framebuffer)?;
+        }
+        gl.cache().set_state(gl, &state);
+        Ok(Self { gl, family, linked, state })
+    }
+
+    /// Swaps front and back faces, or puts them back.
+    pub(crate) fn mirror(&self, mirrored: bool) {
+        use crate::Winding::{Ccw, Cw};
+        let front_face = if (self.state.front_face == Ccw) != mirrored { Ccw } else { Cw };
+        self.gl.cache().set_state(self.gl, &RenderState { front_face, ..self.state });
+    }
+
+    #[inline]
+    pub(crate) fn draw(&self, call: Call<'_>) -> Result {
+        let (gl, family) = (self.gl, self.family);
+        let contents = call.mesh.map(|mesh| mesh.contents.borrow());
+        let contents = contents.as_deref();
+        let indices = contents.and_then(|mesh| mesh.indices.as_ref());
+        if let (Some(mesh), Some(contents)) = (call.mesh, contents) {
+            gl.context.check_owns(&mesh.context, "the mesh")?;
+            check_reach(indices.map_or(0, |indices| indices.reach), contents.vertices)?;
+        }
+        if let Some(instances) = call.instances {
+            gl.context.check_owns(&instances.buffer.object.context, "the instance buffer")?;
+        }
+        let len = contents.map_or(usize::MAX, |mesh| mesh.len());
+        let what = if indices.is_some() { "indices" } else { "vertices" };
+        let (first, count) = within(call.range.unwrap_or(0..len), len, what)?;
+        let instance_len = call.instances.map_or(usize::MAX, InstanceSource::len);
+        let (first_instance, instances) = within(call.instance_range, instance_len, "instances")?;
+        let primitive = call.primitive.or(contents.map(|mesh| mesh.primitive));
+        let mode = self.mode(primitive.unwrap_or(Primitive::Triangles))?;
+        if count == 0 || instances == 0 {
+            return Ok(());
+        }
+
+        // With a base instance, the vertex array need not be pointed anew for each range.
+        let base =
+            if call.instances.is_some() && gl.caps().has(420, 0) { first_instance } else { 0 };
+        let pointed = call.instances.map_or(0, |_| (first_instance - base) as usize);
+        let mut arrays = match call.vertex_arrays.or(call.mesh.map(|mesh| &mesh.vertex_arrays)) {
+            Some(arrays) => arrays.borrow_mut(),
+            None => RefMut::map(gl.context.kept.borrow_mut(), |kept| &mut kept.vertex_arrays),
+        };
+        arrays.bind(gl, family, contents, call.instances, pointed)?;
+        gl.cache().draw_calls += 1;
+
+        let base = base as u32;
+        // SAFETY: the indices lie in their buffer, each names a vertex that every buffer has, and
+        // the instances lie in theirs. A base instance is above zero only where the context has it.
+        unsafe {
+            match indices.map(|indices| (indices.ty, first * indices.size as i32)) {
+                None if base > 0 => {
+                    gl.draw_arrays_instanced_base_instance(mode, first, count, instances, base);
+                }
+                None if instances > 1 => gl.draw_arrays_instanced(mode, first, count, instances),
+                None => gl.draw_arrays(mode, first, count),
+                Some((ty, offset)) if base > 0 => gl
+                    .draw_elements_instanced_base_vertex_base_instance(
+                        mode, count, ty, offset, instances, 0, base,
+                    ),
+                Some((ty, offset)) if instances > 1 => {
+                    gl.draw_elements_instanced(mode, count, ty, offset, instances);
+                }
+                Some((ty, offset)) => gl.draw_elements(mode, count, ty, offset),
+            }
+            if self.linked.writes {
+                gl.memory_barrier(glow::ALL_BARRIER_BITS);
+            }
+        }
+        Ok(())
+    }
+
+    /// OpenGL's name for a primitive that the shader can take.
+    #[inline]
+    fn mode(&self, primitive: Primitive) -> Result<u32> {
+        let (mode, given) = primitive.parts();
+        let ShaderInfo { name, primitives: taken, .. } = *self.family.info;
+        let fits = given == taken || (taken == Primitives::Any && given != Primitives::Patches);
+        ensure!(
+            fits,
+            Mismatch,
+            "the shader `{name}` takes {taken:?} as primitives, not {primitive:?}"
+        );
+        match (primitive, given) {
+            (Primitive::Patches(count), _) => {
+                let most = self.gl.caps().limits.patch_vertices;
+                ensure!(
+                    (1..=most).contains(&count),
+                    Limit,
+                    "a patch takes 1 to {most} vertices, not {count}"
+                );
+                self.gl.cache().set_patch_vertices(self.gl, count);
+            }
+            (_, Primitives::LinesAdjacency | Primitives::TrianglesAdjacency) => {
+                self.gl.caps().require(330, 320, "primitives with adjacency")?;
+            }
+            _ => {}
+        }
+        Ok(mode)
+    }
+}
+
+/// The start and length of a range that lies within `len` things.
+#[inline]
+fn within(range: Range<usize>, len: usize, what: &str) -> Result<(i32, i32)> {
+    let len = len.min(i32::MAX as usize);
+    ensure!(
+        range.start <= range.end && range.end <= len,
+        OutOfRange,
+        "{range:?} is no range of the {len} {what} that can be drawn"
+    );
+    Ok((range.start as i32, range.len() as i32))
+}
+
+/// Checks a shader's outputs against a target, and gives the channels that they fill.
+#[cold]
+fn fit_outputs(info: &ShaderInfo, framebuffer: &Framebuffer) -> Result<[bool; 4]> {
+    if info.outputs.is_empty() {
+        return Ok([false; 4]);
+    }
+    let (shader, mut alpha) = (info.name, false);
+    for (index, format) in (0..).zip(&framebuffer.formats) {
+        let Some(output) = info.outputs.iter().find(|output| output.location == index) else {
+            fail!(
+                Mismatch,
+                "the shader `{shader}` has no output for the target's attachment {index}"
+            );
+        };
+        let class = match output.ty.scalar {
+            Scalar::Int => Class::Int,
+            Scalar::Uint => Class::Uint,
+            _ => Class::Float,
+        };
+        let (name, components) = (output.name, usize::from(output.ty.rows));
+        ensure!(
+            class == format.class && components >= format.channels().min(3),
+            Mismatch,
+            "the output `{name}` of `{shader}` is {components} x {class:?}, and cannot go to {}",
+            format.name
+        );
+        alpha |= components == 4;
+    }
+    // The alpha of a `vec3` is undefined, so leave the target's as it is.
+    Ok([true, true, true, alpha])
+}
+
+fn check_es_state(gl: Gl<'_>, state: &RenderState, framebuffer: &Framebuffer) -> Result {
+    let mut formats = framebuffer.formats.iter();
+    ensure!(
+        state.srgb_write
+            || gl.caps().srgb_control
+            || !formats.clone().any(|format| format.is_srgb()),
+        Unsupported,
+        "on ES, `srgb_write = false` needs GL_EXT_sRGB_write_control"
+    );
+    ensure!(
+        state.blend == Blend::NONE
+            || gl.caps().float_blending
+            || !formats.any(|format| format.is_float32()),
+        Unsupported,
+        "on ES, blending to 32-bit floats needs GL_EXT_float_blend"
+    );
+    Ok(())
+}

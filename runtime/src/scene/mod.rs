@@ -1,0 +1,252 @@
+//! What there is to draw, and the arithmetic of culling, sorting and lighting it. No OpenGL.
+
+pub(crate) mod bounds;
+pub(crate) mod camera;
+pub(crate) mod cull;
+pub(crate) mod group;
+pub(crate) mod light;
+pub(crate) mod material;
+pub(crate) mod probe;
+mod slots;
+pub(crate) mod sort;
+
+use std::collections::HashMap;
+use std::marker::PhantomData;
+
+use glam::{Mat4, Vec4};
+
+use self::group::{Group, Look, Member, TRANSFORM};
+use self::slots::{Key, Slots};
+use crate::bindings::{Has, Vertex};
+use crate::gpu::vertex_array::InstanceLayout;
+use crate::{Bounds, Light, Material, Mesh, Probe, Skybox};
+
+/// One thing to draw, as [`Scene::add`] takes it.
+#[derive(Debug)]
+pub struct Renderer<'a, M, V, D> {
+    /// Its shape.
+    pub mesh: &'a Mesh<M>,
+    /// Its look.
+    pub material: &'a Material<V, D>,
+    /// From the mesh's space to world space; affine. One that mirrors also swaps the front face.
+    pub transform: Mat4,
+    /// Its own values for the instance classes of the material's shaders.
+    pub data: D,
+    /// What it is culled by. The centre is what it is sorted by.
+    pub bounds: Bounds,
+    /// From 0 to 31. Nothing sees a higher one.
+    pub layer: u8,
+}
+
+impl<'a, M, V, D: Vertex> Renderer<'a, M, V, D> {
+    /// A renderer in layer 0, with zeros for data.
+    pub fn new(
+        mesh: &'a Mesh<M>,
+        material: &'a Material<V, D>,
+        bounds: Bounds,
+        transform: Mat4,
+    ) -> Self {
+        Self { mesh, material, transform, data: D::zeroed(), bounds, layer: 0 }
+    }
+}
+
+/// Names a renderer whose own data is `D`. Once that is removed, calls with this do nothing.
+#[derive(Debug)]
+pub struct RendererId<D = ()>(Key, PhantomData<*const D>);
+
+/// Names a light. Once that is removed, calls with this do nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LightId(Key, PhantomData<*const ()>);
+
+/// Where a renderer is stored.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub(crate) group: u32,
+    pub(crate) index: u32,
+    bounds: Bounds,
+}
+
+/// Renderers, lights, a skybox and ambient light.
+///
+/// Methods that take an id return `false` or `None` if it is stale.
+#[derive(Debug, Default)]
+pub struct Scene {
+    /// What [`RenderContext::draw_skybox`](crate::RenderContext::draw_skybox) draws.
+    pub skybox: Option<Skybox>,
+    /// The light that comes from all around.
+    pub ambient: Probe,
+    renderers: Slots<Entry>,
+    pub(crate) groups: Slots<Group>,
+    group_of: HashMap<(u64, u64, bool), u32>,
+    pub(crate) lights: Slots<Light>,
+}
+
+fn layer_bit(layer: u8) -> u64 {
+    1 << layer.min(32)
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many renderers it has.
+    pub fn len(&self) -> usize {
+        self.renderers.len()
+    }
+
+    /// Whether it has no renderers.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Adds a renderer, which keeps its mesh and material alive.
+    pub fn add<M: Has<V>, V, D: Vertex>(
+        &mut self,
+        renderer: Renderer<'_, M, V, D>,
+    ) -> RendererId<D> {
+        let Renderer { mesh, material, transform, data, bounds, layer } = renderer;
+        let (sphere, mirrored) = bounds.transformed(&transform);
+        let (mesh, material) = (mesh.0.clone(), material.0.clone());
+        let look = Look { mesh, material, layout: InstanceLayout::with_transform::<D>(), mirrored };
+        let key = self.renderers.insert(Entry { group: 0, index: 0, bounds });
+        let member = Member { key, layer: layer_bit(layer) };
+        self.join(look, member, &transform, sphere, bytemuck::bytes_of(&data));
+        RendererId(key, PhantomData)
+    }
+
+    /// Removes a renderer.
+    pub fn remove<D>(&mut self, id: RendererId<D>) -> bool {
+        self.renderers.remove(id.0).map(|entry| self.leave(entry)).is_some()
+    }
+
+    /// Where a renderer is.
+    pub fn transform<D>(&self, id: RendererId<D>) -> Option<Mat4> {
+        self.entry(id).map(|entry| self.groups[entry.group].transform(entry.index))
+    }
+
+    /// Moves a renderer. With a NaN in its transform it is not drawn.
+    #[inline]
+    pub fn set_transform<D>(&mut self, id: RendererId<D>, transform: Mat4) -> bool {
+        let Some(entry) = self.entry(id) else { return false };
+        let (sphere, mirrored) = entry.bounds.transformed(&transform);
+        let group = &mut self.groups[entry.group];
+        group.place(entry.index, &transform, sphere);
+        if group.look.mirrored != mirrored {
+            self.regroup(entry, |look| look.mirrored = mirrored);
+        }
+        true
+    }
+
+    /// Changes a renderer's own instance data.
+    #[inline]
+    pub fn set_data<D: Vertex>(&mut self, id: RendererId<D>, data: D) -> bool {
+        let Some(entry) = self.entry(id) else { return false };
+        let instance = self.groups[entry.group].instance_mut(entry.index);
+        instance[TRANSFORM..][..size_of::<D>()].copy_from_slice(bytemuck::bytes_of(&data));
+        true
+    }
+
+    /// Changes what a renderer is culled by.
+    pub fn set_bounds<D>(&mut self, id: RendererId<D>, bounds: Bounds) -> bool {
+        let Some(entry) = self.renderers.get_mut(id.0) else { return false };
+        entry.bounds = bounds;
+        self.transform(id).is_some_and(|transform| self.set_transform(id, transform))
+    }
+
+    /// Moves a renderer to another layer.
+    pub fn set_layer<D>(&mut self, id: RendererId<D>, layer: u8) -> bool {
+        let Some(entry) = self.entry(id) else { return false };
+        let group = &mut self.groups[entry.group];
+        group.members[entry.index as usize].layer = layer_bit(layer);
+        group.layers |= layer_bit(layer);
+        group.version += 1;
+        true
+    }
+
+    /// Gives a renderer another mesh and material.
+    pub fn set_look<M: Has<V>, V, D>(
+        &mut self,
+        id: RendererId<D>,
+        mesh: &Mesh<M>,
+        material: &Material<V, D>,
+    ) -> bool {
+        let change =
+            |look: &mut Look| (look.mesh, look.material) = (mesh.0.clone(), material.0.clone());
+        self.entry(id).map(|entry| self.regroup(entry, change)).is_some()
+    }
+
+    /// Adds a light.
+    pub fn add_light(&mut self, light: Light) -> LightId {
+        LightId(self.lights.insert(light), PhantomData)
+    }
+
+    /// A light, to read or change.
+    pub fn light_mut(&mut self, id: LightId) -> Option<&mut Light> {
+        self.lights.get_mut(id.0)
+    }
+
+    /// Removes a light.
+    pub fn remove_light(&mut self, id: LightId) -> bool {
+        self.lights.remove(id.0).is_some()
+    }
+
+    #[inline]
+    pub(crate) fn entry<D>(&self, id: RendererId<D>) -> Option<Entry> {
+        self.renderers.get(id.0).copied()
+    }
+
+    fn join(&mut self, look: Look, member: Member, transform: &Mat4, sphere: Vec4, data: &[u8]) {
+        let group = self.group_of.entry(look.id());
+        let group = *group.or_insert_with(|| self.groups.insert(Group::new(look)).index);
+        let index = self.groups[group].push(member, transform, sphere, data);
+        let entry = &mut self.renderers[member.key.index];
+        (entry.group, entry.index) = (group, index);
+    }
+
+    fn leave(&mut self, entry: Entry) {
+        let group = &mut self.groups[entry.group];
+        if let Some(moved) = group.swap_remove(entry.index) {
+            self.renderers[moved.index].index = entry.index;
+        } else if group.members.is_empty() {
+            self.group_of.remove(&group.look.id());
+            self.groups.remove_at(entry.group);
+        }
+    }
+
+    #[cold]
+    fn regroup(&mut self, entry: Entry, change: impl FnOnce(&mut Look)) {
+        let (group, index) = (&self.groups[entry.group], entry.index);
+        let (mut look, member) = (group.look.clone(), group.members[index as usize]);
+        change(&mut look);
+        if look.id() != group.look.id() {
+            let (transform, sphere) = (group.transform(index), group.spheres.get(index as usize));
+            let data = group.instance(index)[TRANSFORM..].to_vec();
+            self.leave(entry);
+            self.join(look, member, &transform, sphere, &data);
+        }
+    }
+}
+
+impl<D> Clone for RendererId<D> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<D> Copy for RendererId<D> {}
+
+impl<D> PartialEq for RendererId<D> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<D> Eq for RendererId<D> {}
+
+impl<D> std::hash::Hash for RendererId<D> {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}
