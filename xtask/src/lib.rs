@@ -7,6 +7,8 @@
 //! ```
 #![allow(clippy::needless_doctest_main)]
 
+mod driver;
+mod init;
 mod layout;
 mod reflection;
 mod report;
@@ -38,6 +40,8 @@ enum Command {
     Gen(Gen),
     /// Check the definitions, or lone GLSL files, and write nothing
     Check(Check),
+    /// Set up the crate here: dependencies, build.rs and a starter shaders.toml
+    Init(Init),
     /// Print the JSON Schema of the definition format, for editors
     Schema,
     /// Print the offsets, sizes and padding of a vertex class, struct, block or buffer
@@ -85,11 +89,21 @@ struct Check {
     #[arg(long = "target", value_name = "T")]
     targets: Vec<Version>,
     /// Also link every program on this machine's OpenGL driver
-    #[arg(long, conflicts_with = "stage_files")]
+    #[arg(long)]
     driver: bool,
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+}
+
+#[derive(Args)]
+struct Init {
+    /// Take defshader's crates from this git repository
+    #[arg(long, value_name = "URL", conflicts_with = "path")]
+    git: Option<String>,
+    /// Take them from this checkout
+    #[arg(long, value_name = "DIR")]
+    path: Option<PathBuf>,
 }
 
 /// Runs the command that the process's arguments name.
@@ -100,6 +114,7 @@ pub fn main() -> ExitCode {
     let status = match command {
         Command::Gen(arguments) => run::generate(&arguments, format),
         Command::Check(arguments) => run::check(&arguments, format),
+        Command::Init(arguments) => init::run(&arguments),
         Command::Schema => {
             report::to_stdout(&schema::json());
             Ok(ExitCode::SUCCESS)
@@ -120,14 +135,16 @@ type Status = Result<ExitCode, WrongCall>;
 impl Manifest {
     /// The path as given, or relative to the working directory.
     fn find(&self) -> Result<PathBuf, WrongCall> {
-        if let Some(given) = &self.manifest {
-            return Ok(given.clone());
-        }
-        let here = std::env::current_dir().unwrap_or_default();
-        let levels = here.ancestors().position(|folder| folder.join("shaders.toml").is_file());
         let missing = "there is no `shaders.toml` here or in a folder above; name one with \
                        `--manifest`, or start one with `defshader init`";
-        let levels = levels.ok_or_else(|| WrongCall(missing.into()))?;
-        Ok(std::iter::repeat_n("..", levels).chain(["shaders.toml"]).collect())
+        let found = self.manifest.clone().or_else(|| nearest("shaders.toml"));
+        found.ok_or_else(|| WrongCall(missing.into()))
     }
+}
+
+/// The file of this name in the working directory or the closest folder above, as a relative path.
+fn nearest(name: &str) -> Option<PathBuf> {
+    let here = std::env::current_dir().ok()?;
+    let levels = here.ancestors().position(|folder| folder.join(name).is_file())?;
+    Some(std::iter::repeat_n("..", levels).chain([name]).collect())
 }

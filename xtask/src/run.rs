@@ -6,11 +6,12 @@ use std::process::ExitCode;
 use defshader_codegen::project::{Project, stale_files, write_files};
 use defshader_codegen::{Generator, Outcome, check_stage_files};
 
+use crate::driver::Driver;
 use crate::report::{MessageFormat, Progress, Report, count, describe};
-use crate::{Check, Gen, Status, reflection, watch};
+use crate::{Check, Gen, Status, WrongCall, reflection, watch};
 
 /// Runs the pipeline with a progress line, and shows what it found.
-pub fn load(generator: &Generator, report: &mut Report) -> Outcome {
+fn load(generator: &Generator, report: &mut Report) -> Outcome {
     let progress = Progress::new("checking shaders");
     let outcome = generator.check(|done, total| progress.show(done, total));
     drop(progress);
@@ -19,19 +20,37 @@ pub fn load(generator: &Generator, report: &mut Report) -> Outcome {
 }
 
 pub fn check(arguments: &Check, format: MessageFormat) -> Status {
-    let mut report = Report::new(format, arguments.deny_warnings);
-    if !arguments.stage_files.is_empty() {
+    let Check { manifest, stage_files, targets, deny_warnings, .. } = arguments;
+    let mut report = Report::new(format, *deny_warnings);
+    let mut driver = arguments.driver.then(Driver::default);
+    let (tally, unit) = if stage_files.is_empty() {
+        let outcome = load(&Generator::new(manifest.find()?).targets(targets.clone()), &mut report);
+        if let Some((driver, project)) = driver.as_mut().zip(outcome.project) {
+            driver.link_all(&project);
+        }
+        (outcome.tally, "program")
+    } else if driver.is_some() && !targets.is_empty() {
+        let message =
+            "the driver gets lone files as they are, so `--driver` cannot take a `--target`";
+        return Err(WrongCall(message.into()));
+    } else {
         let progress = Progress::new("checking files");
-        let show = |done, total| progress.show(done, total);
         let (diagnostics, tally) =
-            check_stage_files(&arguments.stage_files, &arguments.targets, show);
+            check_stage_files(stage_files, targets, |done, total| progress.show(done, total));
         drop(progress);
         report.show(&diagnostics);
-        return Ok(report.finish(&describe(tally)));
-    }
-    let generator = Generator::new(arguments.manifest.find()?).targets(arguments.targets.clone());
-    let outcome = load(&generator, &mut report);
-    Ok(report.finish(&describe(outcome.tally)))
+        if let Some(driver) = driver.as_mut().filter(|_| !report.failed()) {
+            driver.compile_all(stage_files);
+        }
+        (tally, "stage")
+    };
+    let Some(driver) = driver else { return Ok(report.finish(&describe(tally))) };
+    report.show(&driver.diagnostics);
+    Ok(report.finish(&format!(
+        "the driver took {}; {}",
+        count(driver.accepted, unit),
+        describe(tally)
+    )))
 }
 
 pub fn generate(arguments: &Gen, format: MessageFormat) -> Status {

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use bind::Bindings;
 pub use bind::{Input, Output};
-use defshader_glsl::{Checked, Printed, SourceId, Sources, Value, Variable, Version, check, link};
+use defshader_glsl::{Checked, Printed, SourceId, Sources, Value, Version, check, link};
 use findings::Findings;
 pub use slots::{Resource, ResourceKind, Slot, SlotKind};
 use text::Feed;
@@ -246,13 +246,3 @@ impl Sources for Recorder<'_> {
             .inspect(|&found| _ = self.included.borrow_mut().insert(found))
     }
 }
-
-fn is_block(_: &Variable) -> bool {
-    false
-} // SHIM
-fn interpolation(_: &Variable) -> Option<&'static str> {
-    None
-} // SHIM
-fn counter(_: &Variable) -> (u32, u32) {
-    (0, 0)
-} // SHIM

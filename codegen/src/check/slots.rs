@@ -2,7 +2,8 @@
 //! the slots that OpenGL knows.
 
 use defshader_glsl::{
-    Block, Interface, Numeric, Opaque, OpaqueKind, Span, Type, Variable, Version, emitted_name,
+    Block, Interface, Numeric, Opaque, OpaqueKind, Span, Type, Variable, Version,
+    emitted_field_name, emitted_name,
 };
 
 use crate::diagnostic::{Code, Faults};
@@ -96,8 +97,7 @@ pub(super) fn resources(
     for uniform in interface.uniforms {
         let (name, mut slots) =
             (emitted_name(&uniform.name, &shader.targets).into_owned(), Vec::new());
-        if *uniform.ty.element() == Type::AtomicCounter {
-            let (binding, offset) = super::counter(&uniform);
+        if let Some((binding, offset)) = uniform.counter {
             let end = offset.saturating_add(element_count(&uniform.ty).saturating_mul(4));
             let shared =
                 resources.iter_mut().flat_map(|resource| &mut resource.slots).find_map(|slot| {
@@ -258,7 +258,11 @@ impl Numbering<'_> {
             },
             Type::Struct(declared) => {
                 for (field, ty) in &declared.fields {
-                    self.leaves(format!("{name}.{}", emitted_name(field, self.targets)), ty, slots); // SHIM field
+                    self.leaves(
+                        format!("{name}.{}", emitted_field_name(field, self.targets)),
+                        ty,
+                        slots,
+                    );
                 }
                 return;
             }

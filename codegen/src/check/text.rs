@@ -163,7 +163,7 @@ impl Writer<'_> {
         let flat = |ty| if needs_flat(ty) && !patch { "flat " } else { "" };
         let mut line = String::from(if *patch { "patch " } else { "" });
         match ty.element() {
-            Type::Struct(block) if super::is_block(output) => {
+            Type::Struct(block) if output.block => {
                 let _ = write!(line, "in {} {{", block.name);
                 for (member, ty) in &block.fields {
                     self.declare_structs(ty, *span);
@@ -179,7 +179,7 @@ impl Writer<'_> {
             }
             element => {
                 self.declare_structs(ty, *span);
-                let interpolation = super::interpolation(output).unwrap_or(flat(ty));
+                let interpolation = output.interpolation.unwrap_or(flat(ty));
                 let _ = writeln!(line, "{interpolation} in {element} {name}{suffix};");
             }
         }

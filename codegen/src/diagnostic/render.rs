@@ -69,7 +69,9 @@ fn show<'a>(
     label: Option<&'a str>,
 ) -> Group<'a> {
     let path = place.file.replace(char::is_control, " ");
-    let Some(excerpt) = &place.excerpt else { return group.element(Origin::path(path)) };
+    let Some(excerpt) = &place.excerpt else {
+        return group.element(Origin::path(path).line(place.line));
+    };
     let snippet = Snippet::source(&excerpt.text[excerpt.line.clone()]);
     let mark = kind.span(excerpt.marked.clone()).label(label);
     group.element(snippet.path(path).line_start(place.line).annotation(mark))

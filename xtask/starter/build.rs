@@ -1,0 +1,3 @@
+fn main() {
+    defshader_codegen::build("shaders.toml");
+}
