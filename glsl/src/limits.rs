@@ -23,6 +23,10 @@ pub(crate) const FIELDS: u32 = 16_384;
 pub(crate) const COMPONENTS: u32 = 1 << 26;
 /// Components of all the constant expressions in one stage.
 pub(crate) const CONSTANT_COMPONENTS: usize = 1 << 23;
+/// Expressions in one stage's naga IR.
+pub(crate) const IR_EXPRESSIONS: usize = 2_000_000;
+/// Samplers in one function's parameters.
+pub(crate) const TEXTURE_ARGUMENTS: u32 = 1_024;
 /// Overloads of one function.
 pub(crate) const OVERLOADS: usize = 1_024;
 /// Characters in a name, as GLSL itself has it.

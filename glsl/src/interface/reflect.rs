@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::packing::round_up;
-use super::{Block, ImageFormat, Interface, Member, Packing, StageLayout, Struct, Type, Variable};
+use super::{Block, ImageFormat, Interface, Member, StageLayout, Struct, Type, Variable};
 use crate::language::words::Keyword;
 use crate::tree::{self, Item, Layout, LayoutKey, Module, Storage, StructId, Ty};
 use crate::{Span, Stage};
@@ -88,7 +88,11 @@ impl<'a> Reflector<'a> {
             .find(|&keyword| variable.has(keyword));
         Variable {
             name: module.names[block.map_or(variable.name, |block| block.name)].to_owned(),
-            ty: self.ty(if per_vertex { module.types.part(variable.ty, 0).0 } else { variable.ty }),
+            ty: self.ty(if per_vertex {
+                module.types.part_type(variable.ty, 0)
+            } else {
+                variable.ty
+            }),
             span: block.map_or(variable.span, |block| block.span),
             used: variable.used,
             location: layout.value(LayoutKey::Location),
@@ -131,12 +135,11 @@ impl<'a> Reflector<'a> {
         layout: &Layout,
     ) -> Result<(Vec<Member>, u32), (Span, String)> {
         let module = self.module;
-        let std430 = layout.word(LayoutKey::Packing) == Some("std430");
+        let std430 = layout.packing_for(layout).std430;
         let (mut members, mut end, mut widest) = (Vec::new(), 0, if std430 { 4 } else { 16 });
         for field in &module.types[block].fields {
             let (own, ty) = (&field.qualifiers.layout, self.ty(field.ty));
-            let order = own.word(LayoutKey::MatrixOrder).or(layout.word(LayoutKey::MatrixOrder));
-            let packing = Packing { std430, row_major: order == Some("row_major") };
+            let packing = layout.packing_for(own);
             let alignment = packing.alignment(&ty);
             let start = match own.value(LayoutKey::Offset) {
                 Some(offset) if offset < end => {

@@ -63,7 +63,6 @@ pub(crate) const ARRAYS_OF_ARRAYS: Feature = since(430, 310).or(ext::ARRAYS_OF_A
 pub(crate) const DESKTOP_SYNTAX: Feature = DESKTOP.printed_away();
 pub(crate) const SYNTAX_420: Feature = since(420, 0).or(ext::PACK_420).printed_away();
 pub(crate) const ANY_QUALIFIER_ORDER: Feature = Feature { es: 310, ..SYNTAX_420 };
-pub(crate) const VECTOR_LENGTH: Feature = Feature { es: 310, ..SYNTAX_420 };
 pub(crate) const BINDING: Feature = ANY_QUALIFIER_ORDER.or(ext::COUNTERS | ext::STORAGE_BUFFERS);
 pub(crate) const GPU_SHADER5: Feature = since(400, 320).or(ext::GPU_SHADER5 | ext::ES_GPU_SHADER5);
 pub(crate) const DESKTOP_SHADER5: Feature = since(400, 0).or(ext::GPU_SHADER5);

@@ -1,26 +1,131 @@
-//! Lowering to naga IR is not written yet.
+//! Lowers a checked stage to naga IR, and runs naga's validator on it.
+//!
+//! Inputs and outputs become private globals, which a generated entry point fills and returns.
+//! Each plain uniform becomes a uniform buffer of its own, and each sampler an image and a sampler.
 
-use crate::tree::Module;
-use crate::{Code, Span};
+mod beyond;
+mod builder;
+mod builtins;
+mod constants;
+mod constructors;
+mod entry;
+mod expressions;
+mod functions;
+mod globals;
+mod integers;
+mod memory;
+mod operators;
+mod places;
+mod sampling;
+mod statements;
+mod textures;
+mod types;
 
-/// What naga's IR cannot express.
-pub const BEYOND_NAGA: &[&str] = &["everything"];
+pub use beyond::BEYOND_NAGA;
+pub(crate) use beyond::Beyond;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Beyond;
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Expression, Handle};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-impl Beyond {
-    pub fn text(self) -> &'static str {
-        BEYOND_NAGA[0]
-    }
-}
+use builder::Builder;
+use memory::Data;
+use types::Form;
 
-#[expect(dead_code)]
+use crate::arena::Id;
+use crate::interface::Reflector;
+use crate::tree::{Module, Ty, VariableId};
+use crate::{Code, Span, Stage};
+
+/// An expression of the function being built.
+type Ir = Handle<Expression>;
+
 pub(crate) enum Failure {
     Beyond(Beyond),
     Refused(Code, Span, String),
 }
 
-pub(crate) fn lower(_: &Module) -> Result<(naga::Module, naga::valid::ModuleInfo), Failure> {
-    Err(Failure::Beyond(Beyond))
+impl From<Beyond> for Failure {
+    fn from(feature: Beyond) -> Self {
+        Self::Beyond(feature)
+    }
+}
+
+type Lowered<T> = Result<T, Failure>;
+
+struct Lowerer<'a> {
+    module: &'a Module,
+    reflector: Reflector<'a>,
+    out: naga::Module,
+    code: Builder,
+    numeric_types: [Option<Handle<naga::Type>>; 80],
+    types: FxHashMap<(Ty, Form), Option<Handle<naga::Type>>>,
+    constants: FxHashMap<(u32, Ty), Handle<naga::Constant>>,
+    /// By variable.
+    globals: Vec<Option<Handle<naga::GlobalVariable>>>,
+    /// By variable: where its data is, with the number of the function for which that holds.
+    homes: Vec<(usize, Data)>,
+    textures: FxHashMap<(VariableId, u32), textures::Source>,
+    /// The shared variables, and the members of buffers, that atomic functions reach.
+    atomics: FxHashSet<(VariableId, u32)>,
+    /// By function.
+    functions: Vec<Option<Handle<naga::Function>>>,
+    /// For each expression, how many before it must not be evaluated unasked.
+    effects: Vec<u32>,
+    bindings: u32,
+    /// Expressions in the functions that are finished.
+    size: usize,
+}
+
+pub(crate) fn lower(module: &Module) -> Result<(naga::Module, ModuleInfo), Failure> {
+    let stage = match module.language.stage {
+        Stage::Vertex => naga::ShaderStage::Vertex,
+        Stage::Fragment => naga::ShaderStage::Fragment,
+        Stage::Compute => naga::ShaderStage::Compute,
+        _ => return Err(Beyond::Stage.into()),
+    };
+    beyond::check_qualifiers(module)?;
+    let mut lowerer = Lowerer {
+        module,
+        reflector: Reflector::new(module),
+        out: naga::Module::default(),
+        code: Builder::default(),
+        numeric_types: [None; 80],
+        types: FxHashMap::default(),
+        constants: FxHashMap::default(),
+        globals: vec![None; module.variables.len()],
+        homes: vec![(usize::MAX, Data::None); module.variables.len()],
+        textures: FxHashMap::default(),
+        atomics: globals::atomic_targets(module),
+        functions: vec![None; module.functions.len()],
+        effects: expressions::count_effects(module),
+        bindings: 0,
+        size: 0,
+    };
+    for &function in &module.call_order {
+        lowerer.function(function)?;
+    }
+    if let Some(main) = module.main {
+        lowerer.entry_point(main, stage)?;
+    }
+    match Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&lowerer.out) {
+        Ok(info) => Ok((lowerer.out, info)),
+        Err(error) => Err(refusal(module, &error)),
+    }
+}
+
+#[cold]
+fn refusal(module: &Module, error: &naga::WithSpan<naga::valid::ValidationError>) -> Failure {
+    let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| {
+        cause.source()
+    });
+    let message = format!(
+        "naga refuses this: {}",
+        causes.last().map(ToString::to_string).unwrap_or_default()
+    );
+    // A span in the IR holds the number of the expression that it came from.
+    let numbers = error.spans().filter_map(|(span, _)| span.to_range());
+    let at_expression = numbers.last().map(|range| module.exprs[Id::new(range.start)].span);
+    let at_function = module.call_order.last().map(|&function| module.functions[function].span);
+    Failure::Refused(Code::Naga, at_expression.or(at_function).unwrap_or_default(), message)
 }

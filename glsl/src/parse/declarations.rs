@@ -22,12 +22,9 @@ impl Parser<'_> {
                     match self.peek(ahead).kind {
                         Kind::LeftBracket => depth += 1,
                         Kind::RightBracket if depth > 0 => depth -= 1,
-                        Kind::Name => {
-                            if depth == 0 {
-                                // `x` at the end of a line and then `y = …` lacks a `;`.
-                                return !self.peek(ahead).starts_line
-                                    || !self.at_variable_use(ahead);
-                            }
+                        // `x` at the end of a line, and then `y.z` or a declaration, lacks a `;`.
+                        Kind::Name if depth == 0 => {
+                            return !self.peek(ahead).starts_line || !self.at_variable_use(ahead);
                         }
                         Kind::Keyword(_) | Kind::Semicolon if depth == 0 => {
                             return self.at_type_keyword();

@@ -97,7 +97,11 @@ impl Preprocessor<'_> {
         };
         let text = &self.out.names[name.symbol];
         let predefined = self.macros.get(name.symbol).is_some_and(|(old, _)| old.span.is_none());
-        if predefined || text.starts_with("GL_") || name.symbol == Symbol::DEFINED {
+        // Only ES forbids changing `__LINE__` and its like.
+        if (predefined && self.out.language.is_strict_es())
+            || text.starts_with("GL_")
+            || name.symbol == Symbol::DEFINED
+        {
             self.report.add(Code::Macro, name.span, format!("the macro name `{text}` is reserved"));
             return None;
         }
@@ -159,8 +163,8 @@ impl Preprocessor<'_> {
             };
             let definition = definition.clone();
             let value = match token.symbol {
-                Symbol::LINE => self.line_number(token.span),
-                Symbol::FILE => self.current.file_number,
+                Symbol::LINE if definition.span.is_none() => self.line_number(token.span),
+                Symbol::FILE if definition.span.is_none() => self.current.file_number,
                 _ if self.expand(token, &definition) => continue,
                 _ => return token,
             };

@@ -32,7 +32,7 @@ impl<'a> Printer<'a> {
     pub(super) fn sizes(&mut self, mut ty: Ty, length_name: Option<VariableId>) {
         if let Some(constant) = length_name.filter(|&id| self.module.variables[id].used) {
             self.show(format_args!("[{}]", self.variable_name(constant)));
-            ty = self.module.types.part(ty, 0).0;
+            ty = self.module.types.part_type(ty, 0);
         }
         self.module.types.write_sizes(ty, &mut self.out.text);
     }

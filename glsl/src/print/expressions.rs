@@ -161,12 +161,18 @@ impl Printer<'_> {
                 || inner == LogicalAnd)
     }
 
-    fn constant(&mut self, ty: Ty, values: &[Value]) {
-        let spelt: Vec<String> = values.iter().map(|&value| literal(value)).collect();
-        match &spelt[..] {
-            [scalar] => self.put(scalar),
-            _ => self.show(format_args!("{}({})", self.module.spell(ty), spelt.join(", "))),
+    fn constant(&mut self, ty: Ty, mut values: &[Value]) {
+        let types = &self.module.types;
+        let Some(count) = types.count(ty) else { return self.put(&literal(values[0])) };
+        self.type_name(ty);
+        for index in 0..count {
+            let part = types.part_type(ty, index);
+            let (own, rest) = values.split_at(types.components(part) as usize);
+            self.put(if index == 0 { "(" } else { ", " });
+            self.constant(part, own);
+            values = rest;
         }
+        self.put(")");
     }
 
     fn arguments(&mut self, arguments: List<Expr>) {

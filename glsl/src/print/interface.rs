@@ -41,7 +41,9 @@ impl<'a> Printer<'a> {
             if features::CONSERVATIVE_DEPTH.in_core(self.version) {
                 layout.extend(kept(&variable.qualifiers.layout, &[LayoutKey::Depth]));
             }
-            if !layout.is_empty() || name.ends_with("Distance") {
+            // An array of distances that is only copied whole takes its size from the copy.
+            let sized = variable.indexed > 0 || module.types.count(variable.ty) > Some(1);
+            if !layout.is_empty() || (name.ends_with("Distance") && sized) {
                 self.begin(variable.span);
                 self.layout(layout);
                 self.keywords(Keywords::NONE, variable.storage.text());
@@ -162,7 +164,7 @@ impl<'a> Printer<'a> {
         self.put(&self.variable_name(id));
         if self.module.is_per_vertex(variable.storage, &variable.qualifiers) {
             self.put("[]");
-            self.sizes(self.module.types.part(variable.ty, 0).0, None);
+            self.sizes(self.module.types.part_type(variable.ty, 0), None);
         } else {
             self.sizes(variable.ty, variable.length_name);
         }

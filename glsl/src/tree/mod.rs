@@ -164,13 +164,25 @@ impl Module {
     }
 
     /// The variable that an expression is a part of.
-    pub fn root(&self, mut id: ExprId) -> Option<VariableId> {
-        loop {
-            id = match self.exprs[id].kind {
-                ExprKind::Variable(variable) => return Some(variable),
-                kind => kind.whole()?,
-            };
+    pub fn root(&self, id: ExprId) -> Option<VariableId> {
+        match self.exprs[self.path(id).last()?].kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
         }
+    }
+
+    /// The expression, what it is a part of, and so on.
+    pub fn path(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
+        std::iter::successors(Some(id), |&id| self.exprs[id].kind.whole())
+    }
+
+    /// The field of its variable that an expression lies in.
+    pub fn outermost_field(&self, id: ExprId) -> Option<u32> {
+        let field = |id| match self.exprs[id].kind {
+            ExprKind::Field(_, index) => Some(index),
+            _ => None,
+        };
+        self.path(id).filter_map(field).last()
     }
 
     /// The block that a variable is an instance, or an array of instances, of.

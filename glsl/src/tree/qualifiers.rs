@@ -1,7 +1,7 @@
 //! The qualifiers of a declaration.
 
-use crate::Span;
 use crate::language::words::Keyword;
+use crate::{Packing, Span};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Qualifiers {
@@ -124,6 +124,15 @@ impl Layout {
     pub fn inherit(&mut self, outer: &Self, key: LayoutKey) {
         if self.item(key).is_none() {
             self.0.extend(outer.item(key));
+        }
+    }
+
+    /// The rules for a member of a block with this layout. Any packing but std430 counts as std140.
+    pub fn packing_for(&self, member: &Self) -> Packing {
+        let order = member.word(LayoutKey::MatrixOrder).or(self.word(LayoutKey::MatrixOrder));
+        Packing {
+            std430: self.word(LayoutKey::Packing) == Some("std430"),
+            row_major: order == Some("row_major"),
         }
     }
 

@@ -92,11 +92,17 @@ pub(crate) struct Summary {
     /// A bit for each [`Scalar`].
     scalars: u8,
     pub opaque: bool,
-    pub array: bool,
+    /// Samplers, images and counters, with an array of them counted once.
+    pub opaque_fields: u32,
     pub unsized_array: bool,
 }
 
 impl Summary {
+    /// Whether it holds anything but samplers, images and counters.
+    pub fn has_data(self) -> bool {
+        self.scalars != 0
+    }
+
     pub fn has(self, scalar: Scalar) -> bool {
         self.scalars & (1 << scalar as u8) != 0
     }
@@ -118,7 +124,6 @@ impl Types {
         let summary = Summary {
             components: inner.components.saturating_mul(length.unwrap_or(1)),
             depth: inner.depth + 1,
-            array: true,
             unsized_array: inner.unsized_array || length.is_none(),
             ..inner
         };
@@ -144,7 +149,7 @@ impl Types {
             depth: all.depth.max(one.depth + 1),
             scalars: all.scalars | one.scalars,
             opaque: all.opaque | one.opaque,
-            array: all.array | one.array,
+            opaque_fields: all.opaque_fields.saturating_add(one.opaque_fields),
             unsized_array: false,
         };
         let summary =
@@ -159,7 +164,9 @@ impl Types {
             Ty::Numeric(n) => {
                 Summary { components: n.components(), scalars: 1 << n.scalar as u8, ..single }
             }
-            Ty::Opaque(_) | Ty::AtomicCounter => Summary { opaque: true, ..single },
+            Ty::Opaque(_) | Ty::AtomicCounter => {
+                Summary { opaque: true, opaque_fields: 1, ..single }
+            }
             Ty::Array(id) => self[id].summary,
             Ty::Struct(id) => self[id].summary,
         }
@@ -182,22 +189,28 @@ impl Types {
         ty
     }
 
-    /// The element at `index` of an array, struct, matrix or vector, with its first component's place.
-    pub fn part(&self, ty: Ty, index: u32) -> (Ty, u32) {
-        let element = match ty {
+    /// The type of an array's element, a struct's field, a matrix's column or a vector's component.
+    pub fn part_type(&self, ty: Ty, index: u32) -> Ty {
+        match ty {
             Ty::Array(id) => self[id].element,
             Ty::Numeric(n) if n.is_matrix() => Ty::Numeric(n.column()),
             Ty::Numeric(n) => Ty::vector(n.scalar, 1),
             Ty::Struct(id) => {
-                let (before, rest) = self[id].fields.split_at(index as usize);
-                return (rest[0].ty, before.iter().map(|field| self.components(field.ty)).sum());
+                self[id].fields.get(index as usize).map_or(Ty::Error, |field| field.ty)
             }
             _ => Ty::Error,
-        };
-        (element, index.saturating_mul(self.components(element)))
+        }
     }
 
-    /// How many parts [`part`](Self::part) can give. `None` for scalars and unsized arrays.
+    /// How many components come before that part.
+    pub fn part_start(&self, ty: Ty, index: u32) -> u32 {
+        match ty {
+            Ty::Struct(_) => (0..index).map(|at| self.components(self.part_type(ty, at))).sum(),
+            _ => index.saturating_mul(self.components(self.part_type(ty, 0))),
+        }
+    }
+
+    /// How many parts a type has. `None` for scalars and unsized arrays.
     pub fn count(&self, ty: Ty) -> Option<u32> {
         match ty {
             Ty::Array(id) => self[id].length,

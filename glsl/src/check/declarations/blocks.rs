@@ -8,7 +8,7 @@ use crate::language::names::Symbol;
 use crate::language::words::Keyword;
 use crate::parse::syntax::{Block, Name, Variables};
 use crate::tree::{Field, Keywords, LayoutKey, Qualifiers, Storage, Ty, Variable};
-use crate::{Code, Span, Stage};
+use crate::{Code, Scalar, Span, Stage};
 
 impl Checker<'_> {
     pub(super) fn block(&mut self, written: &Block) {
@@ -148,10 +148,19 @@ impl Checker<'_> {
                 Storage::Buffer if !open_ended => {
                     self.expect_sized(field.ty, field.span, "a member before the last")
                 }
-                _ => self.check_implicit_size(field.ty, open_ended, field.span),
+                _ => self.check_implicit_size(
+                    field.ty,
+                    open_ended || storage.is_varying(),
+                    field.span,
+                ),
             };
             if storage.is_varying() {
-                self.check_varying_type(field.ty, storage, &field.qualifiers, field.span);
+                // Against the specification, compilers take a `bool` here. The printer must not.
+                if !(self.module.language.strict
+                    && self.module.types.summary(field.ty).has(Scalar::Bool))
+                {
+                    self.check_varying_type(field.ty, storage, &field.qualifiers, field.span);
+                }
                 self.check_transform_feedback(&field.qualifiers.layout, field.ty);
                 if let Some(item) = field
                     .qualifiers
@@ -175,7 +184,7 @@ impl Checker<'_> {
         };
         let Some(one) = one else { return variable.ty = Ty::Error };
         self.check_transform_feedback(&variable.qualifiers.layout, one);
-        if self.module.types.as_array(one).is_some_and(|(element, _)| element.is_array()) {
+        if self.module.types.as_array(variable.ty).is_some_and(|(element, _)| element.is_array()) {
             self.require(features::DESKTOP, variable.span, || "an array of arrays of blocks");
         } else if one.is_array() && variable.storage.is_varying() {
             // The printer cannot take such a block apart.

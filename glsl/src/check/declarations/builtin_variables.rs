@@ -162,7 +162,8 @@ impl Checker<'_> {
         };
         let name = Name { symbol: new.name, span: new.span };
         let again = self.scopes.get_here(name.symbol) != Entity::Nothing;
-        let Entity::Variable(id) = self.look_up(name) else { return true };
+        let entity = self.look_up(name);
+        let Entity::Variable(id) = entity else { return entity != Entity::Withdrawn };
         self.require(features::DESKTOP_SYNTAX, name.span, || "redeclaring a built-in");
         let (old, types) = (&self.module.variables[id], &self.module.types);
         let words = |variable: &Variable| {

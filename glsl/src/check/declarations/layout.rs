@@ -1,6 +1,7 @@
 //! Layout qualifiers (GLSL 4.60, section 4.4): which exist, and where each may stand.
 
 use crate::check::Checker;
+use crate::language::Language;
 use crate::language::features::{self as feature, ALWAYS, DESKTOP, Feature, since};
 use crate::parse::syntax::{self, Name};
 use crate::tree::{Layout, LayoutItem, LayoutKey, LayoutKey::*, Storage, Ty};
@@ -162,7 +163,7 @@ impl Checker<'_> {
                 (Place::Member, storage) => format!("a member of this `{storage}` block"),
                 (Place::Default, storage) => format!("a bare `{storage}`"),
             };
-            match needed_feature(item, place, storage, stage) {
+            match needed_feature(item, place, storage, &self.module.language) {
                 Some(feature) => _ = self.require(feature, span, || format!("`{word}` on {what}")),
                 None => {
                     _ = self.error_once(
@@ -181,9 +182,10 @@ fn needed_feature(
     item: &LayoutItem,
     place: Place,
     storage: Storage,
-    stage: Stage,
+    language: &Language,
 ) -> Option<Feature> {
     use Storage::{Buffer, In, Out, Uniform};
+    let stage = language.stage;
     let is = |wanted_stage, wanted_storage| (stage, storage) == (wanted_stage, wanted_storage);
     let sets = |stage, storage| place == Place::Default && is(stage, storage);
     let allowed = match (item.key, place) {
@@ -206,7 +208,11 @@ fn needed_feature(
         | (MatrixOrder, Place::Block | Place::Member | Place::Default) => storage.is_resource(),
         (Offset, Place::Variable(ty)) => ty == Ty::AtomicCounter,
         (Offset | Align, Place::Member) if storage.is_resource() => {
-            return Some(feature::ENHANCED_LAYOUTS);
+            // Against the ES specification, compilers take it there. The printer must not.
+            return Some(Feature {
+                es: if language.strict { 310 } else { 0 },
+                ..feature::ENHANCED_LAYOUTS
+            });
         }
         (Packing, Place::Block | Place::Default) => {
             storage == Buffer || (storage == Uniform && item.word != "std430")

@@ -5,8 +5,10 @@ use crate::check::Checker;
 use crate::check::scope::Entity;
 use crate::language::features;
 use crate::language::words::Keyword;
-use crate::parse::syntax::{self, Declarator, Variables};
-use crate::tree::{Item, Keywords, LayoutKey, StatementKind, Storage, Ty, Variable, VariableId};
+use crate::parse::syntax::{self, Variables};
+use crate::tree::{
+    ExprKind, Item, Keywords, LayoutKey, StatementKind, Storage, Ty, Variable, VariableId,
+};
 use crate::{Code, ImageFormat, OpaqueKind, Scalar, Span};
 
 impl Checker<'_> {
@@ -47,7 +49,7 @@ impl Checker<'_> {
             self.initialise(&mut variable, declarator.initialiser);
             variable.exprs = first_expr..self.module.exprs.len();
             self.check_variable(&mut variable);
-            if !self.resize_array(&variable, declarator) {
+            if !self.resize_array(&variable) {
                 let id = self.add_variable(variable);
                 self.declare(name, Entity::Variable(id));
             }
@@ -201,7 +203,7 @@ impl Checker<'_> {
     }
 
     /// Takes `float a[4];` after `float a[];` as giving the size. False if this is no such case.
-    fn resize_array(&mut self, variable: &Variable, declarator: &Declarator) -> bool {
+    fn resize_array(&mut self, variable: &Variable) -> bool {
         let Entity::Variable(id) = self.scopes.get_here(variable.name) else { return false };
         let (old, types) = (&self.module.variables[id], &self.module.types);
         let (Some((element, None)), Some((new_element, length))) =
@@ -209,20 +211,33 @@ impl Checker<'_> {
         else {
             return false;
         };
-        if element != new_element
-            || old.storage != variable.storage
-            || declarator.initialiser.is_some()
-        {
+        if element != new_element || old.storage != variable.storage {
             return false;
         }
         self.give_size(id, length, variable.span);
+        match (variable.initialiser, variable.storage) {
+            (None, _) => {}
+            (Some(value), Storage::Local) => {
+                let (ty, span) = (variable.ty, variable.span);
+                let target = self.add(ExprKind::Variable(id), ty, span);
+                let assignment = self.add(ExprKind::Assign(None, target, value), ty, span);
+                self.module.variables[id].written = true;
+                self.emit(StatementKind::Expr(assignment), span);
+            }
+            // The first declaration may come before what the initialiser names.
+            (Some(_), _) => {
+                let literal = variable.initialiser.and_then(|value| self.as_literal(value));
+                self.module.variables[id].initialiser = literal;
+                return literal.is_some();
+            }
+        }
         true
     }
 
     /// Sizes an array that was declared without a size.
     pub(super) fn give_size(&mut self, id: VariableId, length: Option<u32>, span: Span) {
         let variable = &self.module.variables[id];
-        let (indexed, element) = (variable.indexed, self.module.types.part(variable.ty, 0).0);
+        let (indexed, element) = (variable.indexed, self.module.types.part_type(variable.ty, 0));
         if length.is_some_and(|length| length < indexed) {
             let message = format!(
                 "`{}` is indexed with {} above, which is past this size",

@@ -49,14 +49,14 @@ impl Checker<'_> {
                 return self.fail(Code::Array, self.span(index), message, None);
             }
             Some(at) => {
-                let offset = self.module.types.part(ty, at as u32).1;
+                let offset = self.module.types.part_start(ty, at as u32);
                 constant = self.module.exprs[base].constant.map(|start| start + offset);
                 self.note_index(base, at as u32 + 1);
             }
             None if ty.is_array() => self.check_variable_index(base, self.span(index)),
             None => {}
         }
-        let ty = self.module.types.part(ty, 0).0;
+        let ty = self.module.types.part_type(ty, 0);
         self.module.exprs.add(Expr { kind: ExprKind::Index(base, index), ty, span, constant })
     }
 
@@ -137,7 +137,7 @@ impl Checker<'_> {
 
     pub(super) fn member(&mut self, whole: ExprId, index: u32, span: Span) -> ExprId {
         let Expr { ty, constant, .. } = self.module.exprs[whole];
-        let constant = constant.map(|start| start + self.module.types.part(ty, index).1);
+        let constant = constant.map(|start| start + self.module.types.part_start(ty, index));
         let ty = match ty {
             Ty::Struct(id) => self.module.types[id].fields[index as usize].ty,
             _ => Ty::Error,
@@ -205,7 +205,7 @@ impl Checker<'_> {
         let message = match (ty, length) {
             (Ty::Error, _) => return self.faulty(span),
             (Ty::Numeric(_), Some(length)) => {
-                self.require(features::VECTOR_LENGTH, span, || "`.length()` of a vector or matrix");
+                self.require(features::SYNTAX_420, span, || "`.length()` of a vector or matrix");
                 return self.literal(length, span);
             }
             (Ty::Array(_), _) if length.is_some() || self.is_runtime_sized(base) => {

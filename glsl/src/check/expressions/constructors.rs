@@ -75,8 +75,8 @@ impl Checker<'_> {
             return self.fail(Code::Constructor, span, message, None);
         }
         for (index, part) in parts.iter_mut().enumerate() {
-            let (wanted, what) = self.part_type(ty, index);
-            *part = self.coerce(*part, wanted, what);
+            let what = if ty.is_array() { "an element" } else { "this part" };
+            *part = self.coerce(*part, self.module.types.part_type(ty, index as u32), what);
         }
         if parts.iter().any(|&part| self.ty(part) == Ty::Error) {
             return self.faulty(span);
@@ -91,15 +91,6 @@ impl Checker<'_> {
         let value = is_constant.then(components);
         let kind = ExprKind::Construct(self.module.lists.add(parts));
         self.add_folded(kind, ty, span, value)
-    }
-
-    fn part_type(&self, ty: Ty, index: usize) -> (Ty, &'static str) {
-        match ty {
-            Ty::Struct(id) => {
-                (self.module.types[id].fields.get(index).map_or(Ty::Error, |f| f.ty), "the field")
-            }
-            _ => (self.module.types.part(ty, 0).0, "an element"),
-        }
     }
 
     /// Fills in an array's missing sizes from the number of its elements and the first one's type.
@@ -126,7 +117,7 @@ impl Checker<'_> {
         self.require(features::SYNTAX_420, span, || "an initialiser in braces");
         let mut parts = Vec::new();
         for (index, &part) in self.unit.lists[list].iter().enumerate() {
-            parts.push(self.initialiser(part, self.part_type(ty, index).0));
+            parts.push(self.initialiser(part, self.module.types.part_type(ty, index as u32)));
         }
         if ty == Ty::Error || parts.iter().any(|&part| self.ty(part) == Ty::Error) {
             return self.faulty(span);

@@ -73,6 +73,12 @@ impl Checker<'_> {
         Some(Operand { values: self.module.constant(id)?, ty: self.ty(id).numeric()? })
     }
 
+    /// A constant expression reduced to its value.
+    pub(super) fn as_literal(&mut self, id: ExprId) -> Option<ExprId> {
+        let expr = Expr { kind: ExprKind::Literal, ..self.module.exprs[id] };
+        expr.constant.map(|_| self.module.exprs.add(expr))
+    }
+
     fn literal(&mut self, value: Value, span: Span) -> ExprId {
         let (ty, constant) = (Ty::vector(value.scalar(), 1), Some(self.store(&[value])));
         self.module.exprs.add(Expr { kind: ExprKind::Literal, ty, span, constant })

@@ -74,10 +74,8 @@ impl Checker<'_> {
         match from.numeric().zip(to.numeric()).map(|(from, to)| (from.scalar, to.scalar)) {
             _ if from == to => 0,
             Some((Scalar::Float, _)) => 1,
-            // The specification ranks `int` to `uint` against nothing. Compilers prefer it.
-            Some((_, Scalar::Uint)) => 2,
-            Some((_, Scalar::Float)) => 3,
-            _ => 4,
+            Some((_, Scalar::Uint | Scalar::Float)) => 2,
+            _ => 3,
         }
     }
 
@@ -128,24 +126,21 @@ impl Checker<'_> {
         }
         let fitting: Vec<Callee> =
             all.filter(|&callee| self.fits(callee, arguments)).filter(exists).collect();
-        let no_worse = |a: Callee, b: Callee| {
-            types()
-                .enumerate()
-                .all(|(index, ty)| self.cost(a, index, ty) <= self.cost(b, index, ty))
+        let better_somewhere = |a: Callee, b: Callee| {
+            types().enumerate().any(|(index, ty)| self.cost(a, index, ty) < self.cost(b, index, ty))
         };
+        let ranked = language.has(features::RANKED_OVERLOADS);
+        let beats = |a: Callee, b: Callee| {
+            let hides =
+                (0..arguments.len()).all(|at| self.parameter(a, at).0 == self.parameter(b, at).0);
+            hides || (ranked && better_somewhere(a, b) && !better_somewhere(b, a))
+        };
+        // The author's functions come first, so they hide built-ins with the same parameters.
         let best = fitting
             .iter()
             .copied()
-            .reduce(|best, other| if no_worse(best, other) { best } else { other });
-        let ranked = fitting.len() == 1 || language.has(features::RANKED_OVERLOADS);
-        // Equal costs mean equal parameters, where the author's function hides the built-in.
-        let hides = |best| {
-            matches!((best, fitting.len()), (Callee::Own(_), 2)) && no_worse(fitting[1], best)
-        };
-        best.filter(|&best| {
-            (ranked || hides(best)) && fitting.iter().all(|&other| no_worse(best, other))
-        })
-        .ok_or(fitting)
+            .reduce(|best, other| if beats(best, other) { best } else { other });
+        best.filter(|&best| fitting.iter().all(|&other| beats(best, other))).ok_or(fitting)
     }
 
     #[cold]

@@ -19,25 +19,18 @@ impl Checker<'_> {
             },
             _ => Keywords::NONE,
         };
-        self.path(id).map(own).fold(Keywords::NONE, Keywords::or)
-    }
-
-    /// The expression, what it is a part of, and so on.
-    fn path(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
-        std::iter::successors(Some(id), |&id| self.module.exprs[id].kind.whole())
+        self.module.path(id).map(own).fold(Keywords::NONE, Keywords::or)
     }
 
     /// The name by which the author reaches the variable: its own, or its member's.
     fn place_name(&self, id: ExprId, root: VariableId) -> &str {
-        let member = self.path(id).filter_map(|id| match self.module.exprs[id].kind {
-            ExprKind::Field(_, index) => Some(index as usize),
-            _ => None,
-        });
         let variable = &self.module.variables[root];
-        self.text(match (variable.name, self.module.block_of(variable), member.last()) {
-            (Symbol::EMPTY, Some(block), Some(index)) => block.fields[index].name,
-            (name, ..) => name,
-        })
+        self.text(
+            match (variable.name, self.module.block_of(variable), self.module.outermost_field(id)) {
+                (Symbol::EMPTY, Some(block), Some(index)) => block.fields[index as usize].name,
+                (name, ..) => name,
+            },
+        )
     }
 
     pub(super) fn read(&mut self, id: ExprId) {
@@ -87,7 +80,7 @@ impl Checker<'_> {
             Storage::Uniform => "it is a uniform",
             Storage::Buffer if self.keywords_along(id).has(Keyword::ReadOnly) => "it is `readonly`",
             _ if variable.has(Keyword::Const) => "it is a constant",
-            _ if self.path(id).any(repeats) => "the swizzle names a component twice",
+            _ if self.module.path(id).any(repeats) => "the swizzle names a component twice",
             Storage::Out
                 if self.module.language.stage == Stage::TessControl
                     && self.module.is_per_vertex(Storage::Out, &variable.qualifiers)
@@ -102,7 +95,7 @@ impl Checker<'_> {
 
     fn is_own_vertex(&self, id: ExprId) -> bool {
         let kind = |id: ExprId| self.module.exprs[id].kind;
-        self.path(id).any(|id| match kind(id) {
+        self.module.path(id).any(|id| match kind(id) {
             ExprKind::Index(array, index) => matches!(
                 (kind(array), kind(index)),
                 (ExprKind::Variable(_), ExprKind::Variable(index))
