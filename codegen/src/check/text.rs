@@ -175,7 +175,9 @@ impl Writer<'_> {
                         dimensions(ty, false)
                     );
                 }
-                let _ = writeln!(line, " }} {name}{suffix};");
+                // Only an array of blocks needs an instance name.
+                let instance = if suffix.is_empty() { suffix } else { format!("{name}_in{suffix}") };
+                let _ = writeln!(line, " }} {instance};");
             }
             element => {
                 self.declare_structs(ty, *span);

@@ -199,13 +199,13 @@ fn uniforms<'a>(shader: &'a Shader, names: &Names<'a>, own: &ShaderNames) -> Vie
     let verb = if shader.layout.workgroup.is_some() { "dispatch of" } else { "draw with" };
     let uniforms_type = add(
         &own.uniforms,
-        format!("What a {verb} [`{}`] needs.", own.name),
+        format!("What a {verb} [`struct@{}`] needs.", own.name),
         fields.iter().collect(),
     );
     let material_type = match fields.iter().any(|field| field.global) {
         true => {
             let doc =
-                format!("What a material gives [`{}`]. The pipeline sets the rest.", own.name);
+                format!("What a material gives [`struct@{}`]. The pipeline sets the rest.", own.name);
             add(&own.material, doc, fields.iter().filter(|field| !field.global).collect())
         }
         false => uniforms_type.clone(),

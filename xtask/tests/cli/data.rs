@@ -40,6 +40,7 @@ struct Cases {
     count: usize,
     /// Whether the case may use what only 430 has: doubles, arrays of arrays and buffers.
     modern: bool,
+    doubles: bool,
     /// Structs that both kinds of case may use.
     structs: Vec<Shape>,
     struct_count: usize,
@@ -84,7 +85,7 @@ impl Cases {
             }
             _ => {
                 let allowed =
-                    numerics().into_iter().filter(|n| self.modern || n.scalar != Scalar::Double);
+                    numerics().into_iter().filter(|n| self.doubles || n.scalar != Scalar::Double);
                 Shape::Numeric(self.rng.choice(allowed.collect::<Vec<_>>()).unwrap())
             }
         }
@@ -346,17 +347,18 @@ fn what_rust_writes_a_shader_reads() {
         manifest,
         program,
         count: 0,
-        modern: false,
+        modern: false, doubles: false,
         structs: vec![],
         struct_count: 0,
         tests: vec![],
     };
     for round in 0..60 {
-        cases.modern = round % 3 > 0;
+        (cases.modern, cases.doubles) = (round % 3 > 0, round % 3 > 0);
         cases.record(round % 3 == 2);
     }
     for modern in [false, true] {
-        cases.modern = modern;
+        // Mesa 22 misplaces a double that follows an odd number of words in a uniform struct.
+        (cases.modern, cases.doubles) = (modern, false);
         let mut own = numerics();
         own.retain(|numeric| (numeric.scalar == Scalar::Double) == modern);
         for group in own.chunks(6) {

@@ -194,7 +194,7 @@ fn complete_files_keep_their_version_and_match_classes_by_name() {
         inputs = { aPos = "position", aColor = "paint" }
         vertex.file = "old.vs"
         fragment.out = { color = "vec4" }
-        fragment.main = "color = vec4(side * data.shade, id);"
+        fragment.main = "color = vec4(side * shade, id);"
         "#,
     );
     project.write(

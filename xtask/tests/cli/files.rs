@@ -5,7 +5,9 @@ use crate::support::{Project, RECTANGLE, Run, tree};
 #[test]
 fn resaved_files_give_the_same_bytes() {
     let clean = Project::valid("tour").generate();
-    let forms: [(&str, fn(&str, &str) -> String); 6] = [
+    /// From a file's text, and what starts a comment in it.
+    type Resave = fn(&str, &str) -> String;
+    let forms: [(&str, Resave); 6] = [
         ("a byte-order mark", |text, _| format!("\u{feff}{text}")),
         ("CRLF", |text, _| text.replace('\n', "\r\n")),
         ("tabs", |text, _| text.replace("    ", "\t").replace(" = ", "\t=\t")),

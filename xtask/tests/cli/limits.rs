@@ -8,9 +8,10 @@ fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
 
 #[track_caller]
 fn refused(manifest: &str, words: &str) {
-    let messages = Project::new(manifest).messages("check");
+    let mut messages = Project::new(manifest).messages("check");
+    messages.retain(|message| message.is_error);
     assert!(
-        messages.first().is_some_and(|first| first.is_error && first.text.contains(words)),
+        messages.first().is_some_and(|first| first.text.contains(words)),
         "{:?}",
         messages.first()
     );

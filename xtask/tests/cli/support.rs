@@ -71,6 +71,15 @@ pub struct Message {
 
 pub struct Project(tempfile::TempDir);
 
+impl Drop for Project {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.0.disable_cleanup(true);
+            eprintln!("the project is kept in {}", self.0.path().display());
+        }
+    }
+}
+
 impl Project {
     pub fn empty() -> Self {
         Self(tempfile::tempdir().unwrap())
