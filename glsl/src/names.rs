@@ -73,7 +73,9 @@ pub(crate) fn emitted<'a>(name: &'a str, level: Level, targets: &[Version]) -> C
         let modern = ["texture", "textureProj", "textureLod", "textureProjLod"];
         let in_es =
             |target: &Version| target.is_es() && rows.iter().any(|r| r.feature.in_core(*target));
-        known.word.is_some_and(|word| word.is_disputed())
+        // glslang takes every `.length` for the method.
+        (level == Level::Field && &*known.text == "length")
+            || known.word.is_some_and(|word| word.is_disputed())
             || targets.iter().any(|&target| is_taken(known, target))
             || match level {
                 Level::Field => false,

@@ -2,6 +2,8 @@
 
 mod functions;
 mod signature;
+#[cfg(test)]
+mod tests;
 mod variables;
 
 pub(crate) use functions::FUNCTIONS;

@@ -101,8 +101,8 @@ pub(crate) static VARIABLES: &[VariableRow] = &[
     row("gl_DepthRange", "gl_DepthRangeParameters", Uniform, ALWAYS, ANY),
 
     constants("gl_MaxVertexAttribs=16 gl_MaxVertexTextureImageUnits=16 gl_MaxTextureImageUnits=16 \
-        gl_MaxCombinedTextureImageUnits=48 gl_MaxDrawBuffers=8 gl_MinProgramTexelOffset=-8 \
-        gl_MaxProgramTexelOffset=7", ALWAYS),
+        gl_MaxCombinedTextureImageUnits=48 gl_MaxDrawBuffers=8", ALWAYS),
+    constants("gl_MinProgramTexelOffset=-8 gl_MaxProgramTexelOffset=7", since(420, 300).or(ext::PACK_420)),
     constants("gl_MaxVertexUniformComponents=1024 gl_MaxFragmentUniformComponents=1024 \
         gl_MaxVaryingComponents=60 gl_MaxVertexOutputComponents=64 gl_MaxFragmentInputComponents=128 \
         gl_MaxClipDistances=8 gl_MaxGeometryVaryingComponents=64", DESKTOP),

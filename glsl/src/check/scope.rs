@@ -222,7 +222,12 @@ impl Checker<'_> {
         });
         let own = self.module.names.iter().filter(|&(symbol, _)| fits(self.scopes.get(symbol)));
         let constants = self.constants.iter().map(|(name, _)| name.as_str());
-        let names = own.map(|(_, text)| text).chain(predefined.map(|known| &*known.text));
+        // `retrun x;` reads as a declaration.
+        let keywords = ["return", "else"].into_iter().filter(|_| expected == Expected::Type);
+        let names = own
+            .map(|(_, text)| text)
+            .chain(predefined.map(|known| &*known.text))
+            .chain(keywords.map(|word| -> &str { word }));
         let meant =
             closest(text, names.chain(constants.filter(|_| expected == Expected::Variable)))?;
         Some(format!("did you mean `{meant}`?"))

@@ -108,8 +108,12 @@ pub(crate) fn lower(module: &Module) -> Result<(naga::Module, ModuleInfo), Failu
     if let Some(main) = module.main {
         lowerer.entry_point(main, stage)?;
     }
-    match Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&lowerer.out) {
-        Ok(info) => Ok((lowerer.out, info)),
+    validate(module, lowerer.out)
+}
+
+fn validate(module: &Module, lowered: naga::Module) -> Result<(naga::Module, ModuleInfo), Failure> {
+    match Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&lowered) {
+        Ok(info) => Ok((lowered, info)),
         Err(error) => Err(refusal(module, &error)),
     }
 }
@@ -128,4 +132,33 @@ fn refusal(module: &Module, error: &naga::WithSpan<naga::valid::ValidationError>
     let at_expression = numbers.last().map(|range| module.exprs[Id::new(range.start)].span);
     let at_function = module.call_order.last().map(|&function| module.functions[function].span);
     Failure::Refused(Code::Naga, at_expression.or(at_function).unwrap_or_default(), message)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::{Input, SourceId, check};
+
+    #[test]
+    fn a_refusal_by_naga_points_at_the_authors_text() {
+        let text: Arc<str> =
+            "#version 330\nin vec4 p; void main() { gl_Position = p + p.wzyx; }".into();
+        let input =
+            Input { stage: Stage::Vertex, pieces: &[SourceId(0)], target: None, constants: &[] };
+        let stage = check(&input, &text).value.unwrap();
+        let (mut broken, _) = stage.to_naga().unwrap();
+        for (_, expression) in
+            broken.functions.iter_mut().flat_map(|(_, f)| f.expressions.iter_mut())
+        {
+            if let Expression::Binary { op, .. } = expression {
+                *op = naga::BinaryOperator::ShiftLeft;
+            }
+        }
+        let Err(Failure::Refused(Code::Naga, span, _)) = validate(&stage.module, broken) else {
+            panic!("naga took a shift of floats");
+        };
+        assert_eq!(&text[span.start as usize..span.end as usize], "p + p.wzyx");
+    }
 }

@@ -37,6 +37,8 @@ struct Parser<'a> {
     heights: Vec<u32>,
     /// Whether the braces match, once an error has raised the question.
     balanced: Option<bool>,
+    /// Where parsing went on after the last error.
+    resumed_at: Option<usize>,
     /// Set by a fault after which the rest cannot be read reliably.
     stopped: bool,
 }
@@ -66,6 +68,7 @@ pub(crate) fn parse(
         depth: 0,
         heights: Vec::with_capacity(tokens.len() / 2),
         balanced: None,
+        resumed_at: None,
         stopped: false,
     };
     parser.unit.exprs.0.reserve(tokens.len() / 2);

@@ -66,13 +66,20 @@ impl Parser<'_> {
         parse: impl FnOnce(&mut Self) -> Parsed<T>,
     ) -> Option<T> {
         let (start, arguments) = (self.at, self.arguments.len());
+        let (reported, errors) = (self.report.list.len(), self.report.errors);
         let parsed = parse(self).ok();
+        // What fails at once where the last skip ended is the rest of that same mistake.
+        if parsed.is_none() && self.resumed_at == Some(start) && self.at == start && !self.stopped {
+            self.report.list.truncate(reported);
+            self.report.errors = errors;
+        }
         if parsed.is_none() {
             self.arguments.truncate(arguments);
             // With a brace missing or too many, every later error would be an echo of this one.
             self.stopped |= !self.is_balanced() || self.report.errors > limits::DIAGNOSTICS;
             if !self.stopped {
                 self.skip_rest(start);
+                self.resumed_at = Some(self.at);
                 self.unit.doubtful.extend(self.tokens[start..self.at].iter().map(|t| t.symbol));
             }
         }

@@ -124,6 +124,11 @@ impl Preprocessor<'_> {
                 return;
             }
         };
+        if let Some(paste) = line.iter().find(|token| token.kind == Kind::HashHash)
+            && self.out.language.is_strict_es()
+        {
+            self.report.add(Code::Unavailable, paste.span, "`##` is not available in GLSL ES");
+        }
         match self.macros.get(name.symbol) {
             Some((old, _)) if old.same_as(&definition) => {}
             Some((old, _)) => {

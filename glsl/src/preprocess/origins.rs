@@ -26,7 +26,7 @@ impl Origins {
         diagnostics.sort_by_key(|found| {
             (found.code.is_warning(), self.order.get(&found.span.source), found.span.start)
         });
-        diagnostics.dedup();
+        diagnostics.dedup_by_key(|found| (found.code.is_warning(), found.span));
         diagnostics.truncate(limits::DIAGNOSTICS);
         diagnostics.iter_mut().for_each(|diagnostic| self.explain(diagnostic, names));
         diagnostics

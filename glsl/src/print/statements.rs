@@ -70,8 +70,11 @@ impl<'a> Printer<'a> {
             self.around(if case.value.is_some() { "case " } else { "default" }, case.value, ":\n");
             self.indented(&case.body);
         }
-        let prints = |statement: &Statement| !matches!(statement.kind, StatementKind::Struct(_));
-        if cases.last().is_some_and(|last| !last.body.iter().any(prints)) {
+        // glslang does not count a declaration or an empty block as the last label's statement.
+        let jumps = |statement: &Statement| {
+            matches!(statement.kind, StatementKind::Break | StatementKind::Return(_))
+        };
+        if cases.last().is_some_and(|last| !last.body.last().is_some_and(jumps)) {
             self.line(span, "    break;");
         }
         self.line(span, "}");

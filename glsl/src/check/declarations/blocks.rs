@@ -150,7 +150,7 @@ impl Checker<'_> {
                 }
                 _ => self.check_implicit_size(
                     field.ty,
-                    open_ended || storage.is_varying(),
+                    open_ended || (storage.is_varying() && index + 1 == count),
                     field.span,
                 ),
             };
@@ -159,7 +159,7 @@ impl Checker<'_> {
                 if !(self.module.language.strict
                     && self.module.types.summary(field.ty).has(Scalar::Bool))
                 {
-                    self.check_varying_type(field.ty, storage, &field.qualifiers, field.span);
+                    self.check_varying_type(field.ty, storage, &field.qualifiers, true, field.span);
                 }
                 self.check_transform_feedback(&field.qualifiers.layout, field.ty);
                 if let Some(item) = field

@@ -129,8 +129,13 @@ impl Checker<'_> {
         let mut fields = Vec::new();
         for &(name, ty) in all {
             let rows = Predefined::find(name).map_or(&[][..], |known| &known.variables);
-            let exists =
-                |row: &&VariableRow| row.stages.has(Stage::Geometry) && self.has(row.feature);
+            // ES has `gl_PointSize` only in the vertex stage.
+            let stage = if self.module.language.stage == Stage::Vertex {
+                Stage::Vertex
+            } else {
+                Stage::Geometry
+            };
+            let exists = |row: &&VariableRow| row.stages.has(stage) && self.has(row.feature);
             if rows.is_empty() || rows.iter().any(exists) {
                 let (name, ty) = (self.module.names.intern(name), self.builtin_type(ty, span));
                 fields.push(Field {
@@ -164,7 +169,12 @@ impl Checker<'_> {
         let again = self.scopes.get_here(name.symbol) != Entity::Nothing;
         let entity = self.look_up(name);
         let Entity::Variable(id) = entity else { return entity != Entity::Withdrawn };
-        self.require(features::DESKTOP_SYNTAX, name.span, || "redeclaring a built-in");
+        let feature = if keys == [LayoutKey::Depth] {
+            features::CONSERVATIVE_DEPTH
+        } else {
+            features::DESKTOP_SYNTAX
+        };
+        self.require(feature, name.span, || "redeclaring this built-in");
         let (old, types) = (&self.module.variables[id], &self.module.types);
         let words = |variable: &Variable| {
             keys.iter().map(|&key| variable.qualifiers.layout.word(key)).collect::<Vec<_>>()

@@ -47,9 +47,9 @@ impl Checker<'_> {
         let (language, ty) = (self.module.language, self.module.types.innermost(ty));
         let class = precision_class(ty);
         if qualifiers.keywords.has_any(Keywords::PRECISION) {
-            if class.is_none()
-                && ty != Ty::Error
-                && ty.numeric().is_none_or(|n| n.scalar == Scalar::Bool)
+            // Desktop compilers ignore a precision on `void`.
+            let ignored = ty == Ty::Error || (ty == Ty::Void && !language.is_strict_es());
+            if class.is_none() && !ignored && ty.numeric().is_none_or(|n| n.scalar == Scalar::Bool)
             {
                 self.error(Code::Precision, span, format!("`{}` has no precision", self.spell(ty)));
             }

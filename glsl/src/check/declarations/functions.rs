@@ -47,6 +47,7 @@ impl Checker<'_> {
             self.module.main = Some(id);
         }
         self.body = Body { function: Some(id), ..Body::default() };
+        let errors = self.report.errors;
         let body = self.scoped(|this| {
             for parameter in (first_variable..this.module.variables.len()).map(VariableId::new) {
                 let Variable { name: symbol, span, storage, .. } = this.module.variables[parameter];
@@ -57,7 +58,11 @@ impl Checker<'_> {
             this.statements(statements)
         });
         let Body { has_returned, broken, .. } = std::mem::take(&mut self.body);
-        if !matches!(result, Ty::Void | Ty::Error) && !broken {
+        if !matches!(result, Ty::Void | Ty::Error)
+            && !broken
+            && self.report.errors == errors
+            && name.symbol != Symbol::MAIN
+        {
             let (text, ty) = (self.text(name.symbol), self.spell(result));
             if !has_returned {
                 self.error(Code::Function, name.span, format!("`{text}` never returns its `{ty}`"));

@@ -13,7 +13,7 @@ impl Checker<'_> {
     pub(super) fn check_varying(&mut self, variable: &mut Variable) {
         let Variable { span, storage, .. } = *variable;
         let Some(ty) = self.type_for_one_vertex(variable) else { return variable.ty = Ty::Error };
-        self.check_varying_type(ty, storage, &variable.qualifiers, span);
+        self.check_varying_type(ty, storage, &variable.qualifiers, false, span);
         self.check_transform_feedback(&variable.qualifiers.layout, ty);
         let layout = &variable.qualifiers.layout;
         if layout.item(LayoutKey::Location).is_none()
@@ -52,6 +52,7 @@ impl Checker<'_> {
         ty: Ty,
         storage: Storage,
         qualifiers: &Qualifiers,
+        is_member: bool,
         span: Span,
     ) {
         let (language, types) = (self.module.language, &self.module.types);
@@ -75,14 +76,18 @@ impl Checker<'_> {
                 ("a fragment output", features::NEVER)
             }
             (Stage::Fragment, Storage::In) | (Stage::Vertex, Storage::Out)
-                if needs_flat && (storage == Storage::In || language.is_strict_es()) =>
+                if needs_flat
+                    && (storage == Storage::In
+                        || (language.is_strict_es() && language.version.number() == 300)) =>
             {
                 let message =
                     format!("a `{}` cannot be interpolated, so it must be `flat`", self.spell(ty));
                 self.error(Code::Qualifier, span, message);
                 return;
             }
-            (Stage::Vertex | Stage::Fragment, _) if summary.depth > 1 => {
+            (Stage::Vertex | Stage::Fragment, _)
+                if summary.depth > 1 && !(is_member && language.has(features::GEOMETRY)) =>
+            {
                 ("an input or output", features::DESKTOP)
             }
             _ => ("", features::ALWAYS),

@@ -129,7 +129,7 @@ impl Checker<'_> {
 
     /// The keywords that a variable, block or block member may have, and what messages call it.
     pub(super) fn allowed_keywords(&self, storage: Storage) -> (Keywords, &'static str) {
-        let stage = self.module.language.stage;
+        let (language, stage) = (self.module.language, self.module.language.stage);
         let base = Keywords::PRECISION.with(Keyword::Precise).with(Keyword::Layout);
         let declared = base.or(Keywords::STORAGE);
         let varying = declared.or(Keywords::SAMPLING);
@@ -149,7 +149,9 @@ impl Checker<'_> {
             (Storage::In, Stage::TessEvaluation) => {
                 (invariant(varying).with(Keyword::Patch), "an input")
             }
-            (Storage::In, _) if self.module.language.is_strict_es() => (varying, "an input"),
+            (Storage::In, _) if language.strict && language.version.has(420, 300) => {
+                (varying, "an input")
+            }
             (Storage::In, _) => (invariant(varying), "an input of this stage"),
             (Storage::Out, Stage::Fragment) => (invariant(declared), "a fragment output"),
             (Storage::Out, Stage::TessControl) => {

@@ -129,9 +129,6 @@ impl Checker<'_> {
 
     fn define_struct(&mut self, written: &TypeName, members: &[Variables]) -> Ty {
         let (name, span) = (written.name, written.name.span);
-        if name.symbol == Symbol::EMPTY {
-            self.require(features::DESKTOP_SYNTAX, span, || "a struct without a name");
-        }
         let mut fields = self.fields(members, |this, member, qualifiers| {
             this.allow_only(&member.qualifiers, Keywords::PRECISION, "a struct's field");
             qualifiers.layout.0.clear();

@@ -13,6 +13,7 @@ use crate::{Code, ImageFormat, OpaqueKind, Scalar, Span};
 
 impl Checker<'_> {
     pub(in crate::check) fn variables(&mut self, written: &Variables) {
+        let errors = self.report.errors;
         let mut qualifiers = self.qualifiers(&written.qualifiers);
         let span = written.qualifiers.first().map_or(written.ty.name.span, |first| first.span);
         let storage = match self.scopes.is_global() {
@@ -25,6 +26,7 @@ impl Checker<'_> {
                 qualifiers.keywords = qualifiers.keywords.and(allowed);
             }
         }
+        let well_qualified = self.report.errors == errors;
         let base = self.written_type_with_length(&written.ty);
         self.apply_precision(&mut qualifiers, base.0, written.ty.name.span);
         if storage == Storage::Out {
@@ -48,8 +50,18 @@ impl Checker<'_> {
             }
             self.initialise(&mut variable, declarator.initialiser);
             variable.exprs = first_expr..self.module.exprs.len();
-            self.check_variable(&mut variable);
-            if !self.resize_array(&variable) {
+            let errors = self.report.errors;
+            if well_qualified {
+                self.check_variable(&mut variable);
+            }
+            // Where the declaration is at fault, its uses would only repeat that.
+            if !well_qualified || self.report.errors > errors {
+                (variable.ty, variable.constant) = (Ty::Error, None);
+            }
+            // With an unknown type, as in `retrun x;`, this may be no declaration at all.
+            let doubtful =
+                base.0 == Ty::Error && self.scopes.get_here(name.symbol) != Entity::Nothing;
+            if !doubtful && !self.resize_array(&variable) {
                 let id = self.add_variable(variable);
                 self.declare(name, Entity::Variable(id));
             }
@@ -81,11 +93,14 @@ impl Checker<'_> {
         };
         let value = self.initialiser(written, variable.ty);
         variable.ty = self.sized_like(variable.ty, self.ty(value));
+        let given = self.ty(value);
         let value = self.coerce(value, variable.ty, "the initialiser");
+        // Either side may be the mistake.
+        let mismatched = given != Ty::Error && self.ty(value) == Ty::Error;
         let (span, constant) = (self.span(value), self.module.exprs[value].constant);
         variable.initialiser = Some(value);
         if self.ty(value) == Ty::Error || variable.ty == Ty::Error {
-            if is_const || self.module.types.summary(variable.ty).unsized_array {
+            if is_const || mismatched || self.module.types.summary(variable.ty).unsized_array {
                 variable.ty = Ty::Error;
             }
             return;
