@@ -19,7 +19,7 @@ pub struct UniformBlock<B>(Rc<Buffer>, PhantomData<B>);
 
 /// A storage buffer on the GPU. Clones refer to the same buffer.
 #[derive(Debug)]
-pub struct StorageBuffer<B>(Rc<Buffer>, PhantomData<B>);
+pub struct StorageBuffer<B>(pub(super) Rc<Buffer>, PhantomData<B>);
 
 impl Gpu {
     /// Uploads a uniform block.

@@ -172,7 +172,7 @@ impl<'a> Prepared<'a> {
         let indices = contents.and_then(|mesh| mesh.indices.as_ref());
         if let (Some(mesh), Some(contents)) = (call.mesh, contents) {
             gl.context.check_owns(&mesh.context, "the mesh")?;
-            check_reach(indices.map_or(0, |indices| indices.reach), contents.vertices)?;
+            check_reach(indices.map_or(0, |indices| indices.reach), contents.vertices())?;
         }
         if let Some(instances) = call.instances {
             gl.context.check_owns(&instances.buffer.object.context, "the instance buffer")?;

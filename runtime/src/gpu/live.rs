@@ -13,22 +13,24 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
-use std::{env, fs};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
+use std::{env, fs, thread};
 
 use super::context::Context;
 use super::link::Linked;
 use super::program::{Family, Programs};
 use crate::Gpu;
-use crate::bindings::Stage;
+use crate::bindings::{ShaderInfo, Stage};
 
-const INTERVAL: Duration = Duration::from_millis(40);
+const INTERVAL: Duration = Duration::from_millis(25);
 
 #[derive(Debug, Default, PartialEq)]
 struct Publication {
     folder: PathBuf,
     error: Option<String>,
-    shaders: HashMap<String, Published>,
+    shaders: HashMap<String, Arc<Published>>,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -55,7 +57,7 @@ impl Publication {
                 ["shader", name, hash] => {
                     let interface_hash = u64::from_str_radix(hash, 16).ok()?;
                     let shader = Published { interface_hash, ..Published::default() };
-                    publication.shaders.insert(name.to_owned(), shader);
+                    publication.shaders.insert(name.to_owned(), Arc::new(shader));
                     last = name;
                 }
                 ["stage", target, variant, ending, count] => {
@@ -69,7 +71,10 @@ impl Publication {
                         _ => return None,
                     };
                     let key = (target.to_owned(), variant.parse().ok()?);
-                    let stages = publication.shaders.get_mut(last)?.stages.entry(key).or_default();
+                    let stages = Arc::get_mut(publication.shaders.get_mut(last)?)?
+                        .stages
+                        .entry(key)
+                        .or_default();
                     stages.push((stage, body(count)?));
                 }
                 _ => return None,
@@ -79,20 +84,45 @@ impl Publication {
     }
 }
 
-/// What one context knows of the publications.
-pub(crate) struct Live {
+/// The last good shaders and the latest error of each manifest.
+type Snapshot = Vec<Arc<Publication>>;
+
+/// What a thread of its own has last read, so that a frame never waits for the disk.
+struct Shared {
+    /// Rises with each new snapshot.
+    generation: AtomicU64,
+    snapshot: Mutex<Snapshot>,
+}
+
+static SHARED: LazyLock<Shared> = LazyLock::new(|| {
+    let mut reader = Reader::new();
+    let snapshot = Mutex::new(reader.read().unwrap_or_default());
+    let watch = move || {
+        loop {
+            thread::sleep(INTERVAL);
+            if let Some(snapshot) = reader.read() {
+                *SHARED.snapshot.lock().unwrap_or_else(PoisonError::into_inner) = snapshot;
+                SHARED.generation.fetch_add(1, Ordering::Release);
+            }
+        }
+    };
+    if let Err(error) = thread::Builder::new().name("defshader hot reload".into()).spawn(watch) {
+        log::warn!("shaders will not be reloaded: {error}");
+    }
+    Shared { generation: AtomicU64::new(1), snapshot }
+});
+
+struct Reader {
     /// Where publications may appear.
     folders: Vec<PathBuf>,
     /// Anything older than the executable is older than the shaders in it.
     built: SystemTime,
-    next_poll: Instant,
-    /// Each file's time and length, and its last good shaders.
-    files: BTreeMap<PathBuf, ((SystemTime, u64), Publication)>,
-    problems: Vec<String>,
+    /// Each file's time and length, and what it said.
+    files: BTreeMap<PathBuf, ((SystemTime, u64), Arc<Publication>)>,
 }
 
-impl Default for Live {
-    fn default() -> Self {
+impl Reader {
+    fn new() -> Self {
         let executable = env::current_exe().unwrap_or_default();
         let built = executable.metadata().and_then(|file| file.modified());
         // Cargo puts executables at most in TARGET/TRIPLE/PROFILE/examples.
@@ -101,11 +131,52 @@ impl Default for Live {
         Self {
             folders: targets.map(|target| target.join("defshader/live")).collect(),
             built: built.unwrap_or_else(|_| SystemTime::now()),
-            next_poll: Instant::now(),
             files: BTreeMap::new(),
-            problems: Vec::new(),
         }
     }
+
+    /// A new snapshot, if any file has changed.
+    fn read(&mut self) -> Option<Snapshot> {
+        let mut changed = false;
+        let entries = self.folders.iter().flat_map(fs::read_dir).flatten().flatten();
+        let paths = entries.map(|entry| entry.path());
+        for path in paths.filter(|path| path.extension().is_some_and(|ending| ending == "txt")) {
+            let Ok(stamp) = path.metadata().and_then(|file| Ok((file.modified()?, file.len())))
+            else {
+                continue;
+            };
+            let earlier = self.files.get(&path);
+            if stamp.0 < self.built || earlier.is_some_and(|file| file.0 == stamp) {
+                continue;
+            }
+            // On Windows this can fail while the file is being replaced; the next round has it.
+            let Ok(text) = fs::read_to_string(&path) else { continue };
+            let mut publication = match Publication::parse(&text) {
+                Some(publication) if concerns_us(&publication.folder) => publication,
+                Some(_) => Publication::default(),
+                None => {
+                    let error = format!("{} is from another version of defshader", path.display());
+                    Publication { error: Some(error), ..Publication::default() }
+                }
+            };
+            if let (Some(_), Some((_, earlier))) = (&publication.error, earlier) {
+                publication.shaders = earlier.shaders.clone();
+            }
+            self.files.insert(path, (stamp, Arc::new(publication)));
+            changed = true;
+        }
+        changed.then(|| self.files.values().map(|file| file.1.clone()).collect())
+    }
+}
+
+/// What one context has made of the publications.
+#[derive(Default)]
+pub(crate) struct Live {
+    generation: u64,
+    snapshot: Snapshot,
+    /// By name and interface hash, for variants that are first linked after an unusable edit.
+    last_good: HashMap<(&'static str, u64), Arc<Published>>,
+    problems: Vec<String>,
 }
 
 pub(super) fn hash(stages: &[(Stage, &str)]) -> u64 {
@@ -114,20 +185,18 @@ pub(super) fn hash(stages: &[(Stage, &str)]) -> u64 {
     hasher.finish()
 }
 
-/// Relinks the programs whose text has changed, if it is time to look.
+/// Relinks the programs whose text has changed.
 pub(super) fn poll(context: &Context) {
     let Programs { families, live, .. } = &mut *context.programs.borrow_mut();
-    let now = Instant::now();
-    if now < live.next_poll {
+    let generation = SHARED.generation.load(Ordering::Acquire);
+    if std::mem::replace(&mut live.generation, generation) == generation {
         return;
     }
-    live.next_poll = now + INTERVAL;
-    if !live.read() {
-        return;
-    }
+    live.snapshot = SHARED.snapshot.lock().unwrap_or_else(PoisonError::into_inner).clone();
     live.problems.clear();
-    let errors: Vec<_> = live.files.values().filter_map(|file| file.1.error.clone()).collect();
-    errors.into_iter().for_each(|error| live.report(error));
+    for error in live.snapshot.clone().iter().filter_map(|file| file.error.clone()) {
+        live.report(error);
+    }
     for family in families.values().filter_map(|(_, family)| family.upgrade()) {
         for (variant, linked) in family.variants.iter().enumerate() {
             let mut linked = linked.borrow_mut();
@@ -141,57 +210,25 @@ pub(super) fn poll(context: &Context) {
 }
 
 impl Live {
-    /// Reads the files that have changed, and says whether there were any.
-    fn read(&mut self) -> bool {
-        let mut changed = false;
-        let entries = self.folders.iter().flat_map(fs::read_dir).flatten().flatten();
-        for path in entries.map(|entry| entry.path()) {
-            let Ok(stamp) = path.metadata().and_then(|file| Ok((file.modified()?, file.len())))
-            else {
-                continue;
-            };
-            let known = self.files.get(&path).is_some_and(|file| file.0 == stamp);
-            if known
-                || stamp.0 < self.built
-                || path.extension().is_none_or(|ending| ending != "txt")
-            {
-                continue;
-            }
-            let text = fs::read_to_string(&path).unwrap_or_default();
-            let mut publication = Publication::parse(&text).unwrap_or_else(|| {
-                let error = format!("{} is from another version of defshader", path.display());
-                Publication { error: Some(error), ..Publication::default() }
-            });
-            if !concerns_us(&publication.folder) {
-                publication = Publication::default();
-            }
-            if let (Some(_), Some((_, earlier))) = (&publication.error, self.files.remove(&path)) {
-                publication.shaders = earlier.shaders;
-            }
-            self.files.insert(path, (stamp, publication));
-            changed = true;
-        }
-        changed
-    }
-
-    /// The published form of a variant that is being linked for the first time, if it has one.
-    pub(super) fn link(&mut self, family: &Family, variant: usize) -> Option<Linked> {
-        self.relink(family, variant, None)
-    }
-
-    fn relink(&mut self, family: &Family, variant: usize, old: Option<u64>) -> Option<Linked> {
-        let name = family.info.name;
-        let mut namesakes =
-            self.files.values().filter_map(|file| file.1.shaders.get(name)).peekable();
-        namesakes.peek()?;
-        let Some(shader) =
-            namesakes.find(|shader| shader.interface_hash == family.info.interface_hash)
-        else {
+    /// Links the published form of a variant, unless that is the text with the hash `old`.
+    pub(super) fn relink(
+        &mut self,
+        family: &Family,
+        variant: usize,
+        old: Option<u64>,
+    ) -> Option<Linked> {
+        let ShaderInfo { name, interface_hash, .. } = *family.info;
+        let published = self.snapshot.iter().filter_map(|file| file.shaders.get(name));
+        let shader =
+            published.max_by_key(|shader| shader.interface_hash == interface_hash)?.clone();
+        if shader.interface_hash == interface_hash {
+            self.last_good.insert((name, interface_hash), shader);
+        } else {
             self.report(format!(
                 "the interface of the shader `{name}` has changed; rebuild to use it"
             ));
-            return None;
-        };
+        }
+        let shader = self.last_good.get(&(name, interface_hash))?.clone();
         let stages = shader.stages.get(&(family.target.to_string(), variant))?;
         let stages: Vec<_> = stages.iter().map(|(stage, text)| (*stage, text.as_str())).collect();
         if old == Some(hash(&stages)) {
@@ -242,7 +279,7 @@ mod tests {
         let publication = Publication::parse(text).unwrap();
         assert_eq!(publication.folder, Path::new("/a b"));
         let stages = [(("300es".into(), 2), vec![(Stage::Fragment, "shader x 1\n".into())])].into();
-        let shaders = [("lit".into(), Published { interface_hash: 255, stages })].into();
+        let shaders = [("lit".into(), Arc::new(Published { interface_hash: 255, stages }))].into();
         assert_eq!(publication.shaders, shaders);
     }
 

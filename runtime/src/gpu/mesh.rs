@@ -57,16 +57,18 @@ pub(crate) struct Contents {
     /// Changes whenever vertex arrays that were made for the mesh no longer describe it.
     pub(crate) layout: u64,
     pub(crate) buffers: Vec<VertexBuffer>,
-    /// Every buffer has at least this many vertices.
-    pub(crate) vertices: usize,
+    /// Every buffer of the mesh's own has at least this many vertices.
+    pub(super) vertices: usize,
     pub(crate) indices: Option<Indices>,
     pub(crate) primitive: Primitive,
 }
 
 #[derive(Debug)]
 pub(crate) struct VertexBuffer {
-    pub(crate) buffer: Buffer,
+    pub(crate) buffer: Rc<Buffer>,
     pub(crate) attributes: Cow<'static, [Attribute]>,
+    /// For a storage buffer, where its last array starts. Its length can change at any time.
+    pub(crate) shared_from: Option<usize>,
     pub(crate) stride: usize,
 }
 
@@ -81,13 +83,18 @@ pub(crate) struct Indices {
 
 impl VertexBuffer {
     pub(super) fn new<V: Vertex>(context: &Rc<Context>, vertices: &[V]) -> Result<Self> {
-        let buffer = Buffer::new(context, bytes_of(vertices))?;
-        Ok(Self { buffer, attributes: V::ATTRIBUTES.into(), stride: size_of::<V>() })
+        let buffer = Rc::new(Buffer::new(context, bytes_of(vertices))?);
+        Ok(Self {
+            buffer,
+            attributes: V::ATTRIBUTES.into(),
+            shared_from: None,
+            stride: size_of::<V>(),
+        })
     }
 
     pub(super) fn holds<V: Vertex>(&self) -> bool {
         let same = |own: &[Attribute]| std::ptr::eq(own, V::ATTRIBUTES) || own == V::ATTRIBUTES;
-        self.stride == size_of::<V>() && same(&self.attributes)
+        self.shared_from.is_none() && self.stride == size_of::<V>() && same(&self.attributes)
     }
 }
 
@@ -187,7 +194,7 @@ impl<V: Vertex> Mesh<V> {
     /// Names its buffers in debuggers and driver messages.
     pub fn labelled(self, label: &str) -> Self {
         let contents = self.0.contents.borrow();
-        let buffers = contents.buffers.iter().map(|vertices| &vertices.buffer);
+        let buffers = contents.buffers.iter().map(|vertices| &*vertices.buffer);
         for buffer in buffers.chain(contents.indices.iter().map(|indices| &indices.buffer)) {
             buffer.object.label(label);
         }
@@ -225,7 +232,7 @@ impl<V: Vertex> Mesh<V> {
     /// Replaces the indices.
     pub fn set_indices(&self, indices: &[impl Index]) -> Result {
         let mut contents = self.0.contents.borrow_mut();
-        let reach = reach(indices, contents.vertices)?;
+        let reach = reach(indices, contents.vertices())?;
         contents.set_indices(&self.0.context, indices, reach)
     }
 
@@ -242,8 +249,18 @@ impl<V: Vertex> Mesh<V> {
 
 impl Contents {
     #[inline]
+    pub(crate) fn vertices(&self) -> usize {
+        match self.buffers[..] {
+            [VertexBuffer { ref buffer, shared_from: Some(start), stride, .. }] => {
+                buffer.len().saturating_sub(start) / stride
+            }
+            _ => self.vertices,
+        }
+    }
+
+    #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.indices.as_ref().map_or(self.vertices, |indices| indices.buffer.len() / indices.size)
+        self.indices.as_ref().map_or(self.vertices(), |indices| indices.buffer.len() / indices.size)
     }
 
     fn set_vertices<V: Vertex>(&mut self, context: &Rc<Context>, vertices: &[V]) -> Result {

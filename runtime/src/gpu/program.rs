@@ -159,7 +159,7 @@ impl Family {
     #[cold]
     fn link(&self, variant: usize) -> Result<Linked> {
         #[cfg(feature = "hot-reload")]
-        if let Some(linked) = self.context.programs.borrow_mut().live.link(self, variant) {
+        if let Some(linked) = self.context.programs.borrow_mut().live.relink(self, variant, None) {
             return Ok(linked);
         }
         let mut sources = self.info.sources.iter();

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use glam::{Vec3, vec3};
+
 /// One of the types of this module.
 pub trait Shape: Copy + fmt::Debug + 'static {
     #[doc(hidden)]
@@ -64,4 +66,27 @@ shapes! {
     /// Layers of multisampled pictures. Not in ES.
     D2MultisampleArray(width, height, layers, samples):
         TEXTURE_2D_MULTISAMPLE_ARRAY, [width, height, layers], samples.max(1);
+}
+
+impl Cube {
+    /// The unit vector that samples each texel, in the order of uploads.
+    pub fn directions(self) -> impl Iterator<Item = Vec3> {
+        let centres =
+            (0..self.0).map(move |index| (index as f32 + 0.5) * 2.0 / self.0 as f32 - 1.0);
+        let texels = centres.clone().flat_map(move |t| centres.clone().map(move |s| (s, t)));
+        (0..6).flat_map(move |face| {
+            // OpenGL's choice of face and coordinates, in reverse.
+            texels.clone().map(move |(s, t)| {
+                let faces = [
+                    vec3(1.0, -t, -s),
+                    vec3(-1.0, -t, s),
+                    vec3(s, 1.0, t),
+                    vec3(s, -1.0, -t),
+                    vec3(s, -t, 1.0),
+                    vec3(-s, -t, -1.0),
+                ];
+                faces[face].normalize()
+            })
+        })
+    }
 }

@@ -1,13 +1,14 @@
-//! Meshes whose attributes come apart: a buffer for each class, or streams that a file describes.
+//! Meshes that are not one slice of vertices: a buffer for each class, streams that a file
+//! describes, or a storage buffer.
 
 use std::rc::Rc;
 
 use super::buffer::Buffer;
 use super::context::Context;
 use super::mesh::{VertexBuffer, bytes_of};
-use crate::bindings::{Attribute, Has, Split, Vertex, VertexFormat};
+use crate::bindings::{Attribute, Has, Layout, Split, Storage, Vertex, VertexFormat};
 use crate::error::{ensure, fail};
-use crate::{Gpu, Mesh, Result};
+use crate::{Gpu, Mesh, Result, StorageBuffer};
 
 /// The values of one attribute, stored as a file such as glTF has them.
 #[derive(Clone, Copy, Debug)]
@@ -124,8 +125,39 @@ impl Stream<'_> {
         for (into, from) in packed.chunks_exact_mut(aligned).zip(bytes.chunks(stride)) {
             into[..size].copy_from_slice(&from[..size]);
         }
-        let buffer = Buffer::new(context, &packed)?;
-        Ok(VertexBuffer { buffer, attributes: vec![attribute].into(), stride: aligned })
+        let buffer = Rc::new(Buffer::new(context, &packed)?);
+        Ok(VertexBuffer {
+            buffer,
+            attributes: vec![attribute].into(),
+            shared_from: None,
+            stride: aligned,
+        })
+    }
+}
+
+impl<B: Storage> StorageBuffer<B> {
+    /// A mesh that draws the buffer's last array in place, with a vertex for each element.
+    ///
+    /// The attributes of `V` are the element's first fields, in order, and must have their types.
+    pub fn as_mesh<V: Vertex>(&self) -> Result<Mesh<V>> {
+        let Layout::Struct(&[.., (start, Layout::Array { stride: stride @ 1.., element })]) =
+            B::LAYOUT
+        else {
+            fail!(Mismatch, "the buffer `{}` does not end in an array", B::NAME);
+        };
+        let whole = [(0, *element)];
+        let mut fields =
+            if let Layout::Struct(fields) = element { fields.iter() } else { whole.iter() };
+        let place = |attribute: &Attribute| match fields.next() {
+            Some(&(offset, Layout::Plain)) if attribute.columns == 1 => {
+                Ok(Attribute { offset, ..*attribute })
+            }
+            _ => fail!(Mismatch, "`{}` has no scalar or vector for `{}`", B::NAME, attribute.name),
+        };
+        let attributes = V::ATTRIBUTES.iter().map(place).collect::<Result<_>>()?;
+        let buffer =
+            VertexBuffer { buffer: self.0.clone(), attributes, shared_from: Some(start), stride };
+        Ok(Mesh::new(&self.0.object.context, vec![buffer], 0))
     }
 }
 

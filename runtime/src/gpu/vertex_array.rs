@@ -109,7 +109,12 @@ impl VertexArrays {
             array.instances = None;
             array.connect(gl, family, true, |name| {
                 let (buffer, stride) = (instances?.buffer, layout.stride);
-                Some(Column { buffer, attribute: layout.find(name)?, stride, first })
+                Some(Column {
+                    buffer,
+                    attribute: layout.find(name)?,
+                    stride,
+                    start: first * stride,
+                })
             })?;
             array.instances = Some((serial, layout, first));
         }
@@ -137,7 +142,8 @@ impl VertexArrays {
         array.connect(gl, family, false, |name| {
             mesh?.buffers.iter().find_map(|from| {
                 let attribute = *from.attributes.iter().find(|attribute| attribute.name == name)?;
-                Some(Column { buffer: &from.buffer, attribute, stride: from.stride, first: 0 })
+                let start = from.shared_from.unwrap_or(0);
+                Some(Column { buffer: &from.buffer, attribute, stride: from.stride, start })
             })
         })?;
         if let Some(indices) = mesh.and_then(|mesh| mesh.indices.as_ref()) {
@@ -149,12 +155,12 @@ impl VertexArrays {
     }
 }
 
-/// The values of one attribute in a buffer, from the element `first` on.
+/// The values of one attribute in a buffer, from the byte `start` on.
 struct Column<'a> {
     buffer: &'a Buffer,
     attribute: Attribute,
     stride: usize,
-    first: usize,
+    start: usize,
 }
 
 impl VertexArray {
@@ -218,7 +224,7 @@ impl Column<'_> {
             for column in 0..attribute.columns {
                 let at = input.location + u32::from(column);
                 let within = attribute.offset + usize::from(column) * attribute.format.size();
-                let offset = (self.first * self.stride + within) as i32;
+                let offset = (self.start + within) as i32;
                 match scalar {
                     Scalar::Float => {
                         let normalized = !matches!(stored, glow::FLOAT | glow::HALF_FLOAT);

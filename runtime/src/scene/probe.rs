@@ -2,10 +2,10 @@
 
 use std::f32::consts::PI;
 
-use glam::{Vec3, Vec4, vec3, vec4};
+use glam::{Vec3, Vec4, vec4};
 
 use crate::error::ensure;
-use crate::{Color, Result};
+use crate::{Color, Cube, Result};
 
 /// The light that a white, matt surface reflects, for each direction that it can face.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,7 +61,7 @@ impl Probe {
         })
     }
 
-    /// The surroundings in a cube map, whose texels are ordered as for a [`Cube`](crate::Cube) texture.
+    /// The surroundings in a cube map, whose texels are ordered as for a [`Cube`] texture.
     pub fn from_cube_map(side: u32, texels: &[Color]) -> Result<Self> {
         let (needed, given) = (6 * u128::from(side).pow(2), texels.len());
         ensure!(
@@ -79,20 +79,9 @@ impl Probe {
     /// Sums the light from each texel of a cube, given its face, row and column, and its direction.
     fn project(side: usize, light: impl Fn([usize; 3], Vec3) -> Vec3) -> Self {
         let (mut sums, mut total) = ([glam::DVec3::ZERO; 9], 0.0);
-        let centre = |index: usize| (2 * index + 1) as f32 / side as f32 - 1.0;
-        for texel in 0..6 * side * side {
+        for (texel, direction) in Cube(side as u32).directions().enumerate() {
             let (face, row, column) = (texel / side / side, texel / side % side, texel % side);
-            let (s, t) = (centre(column), centre(row));
-            // OpenGL's choice of face and coordinates, in reverse.
-            let toward = [
-                vec3(1.0, -t, -s),
-                vec3(-1.0, -t, s),
-                vec3(s, 1.0, t),
-                vec3(s, -1.0, -t),
-                vec3(s, -t, 1.0),
-                vec3(-s, -t, -1.0),
-            ][face];
-            let (direction, solid_angle) = (toward.normalize(), toward.length_recip().powi(3));
+            let solid_angle = direction.abs().max_element().powi(3);
             let light = light([face, row, column], direction) * solid_angle;
             for (sum, harmonic) in sums.iter_mut().zip(harmonics(direction)) {
                 *sum += (light * harmonic).as_dvec3();
@@ -125,7 +114,7 @@ impl Probe {
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec3Swizzles;
+    use glam::{Vec3Swizzles, vec3};
 
     use super::*;
 

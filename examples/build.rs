@@ -1,0 +1,5 @@
+//! Generates the examples' bindings.
+
+fn main() {
+    defshader_codegen::build("../shaders.toml");
+}
