@@ -240,6 +240,9 @@ impl Checker<'_> {
             (_, Some(Meaning::Type(ty))) => {
                 Some(if self.require_type(ty, name.span) { ty } else { Ty::Error })
             }
+            (Entity::Nothing, _) if self.text(name.symbol) == "gl_DepthRangeParameters" => {
+                Some(self.builtin_type("gl_DepthRangeParameters", name.span))
+            }
             _ => None,
         }
     }

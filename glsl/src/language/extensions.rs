@@ -15,7 +15,7 @@ extensions! {
     ALREADY_CORE "GL_ARB_explicit_attrib_location GL_ARB_uniform_buffer_object \
         GL_ARB_texture_rectangle GL_ARB_fragment_coord_conventions GL_ARB_shader_bit_encoding \
         GL_ARB_texture_multisample GL_ARB_draw_buffers GL_ARB_shader_texture_lod \
-        GL_EXT_texture_array GL_OES_standard_derivatives GL_GOOGLE_include_directive \
+        GL_EXT_texture_array GL_GOOGLE_include_directive \
         GL_ARB_shading_language_include"
     DRAW_INSTANCED "GL_ARB_draw_instanced"
     GPU_SHADER5 "GL_ARB_gpu_shader5"
@@ -49,6 +49,7 @@ extensions! {
     GROUP_VOTE "GL_ARB_shader_group_vote"
     COUNTER_OPS "GL_ARB_shader_atomic_counter_ops"
     INTEGER_MIX "GL_EXT_shader_integer_mix"
+    ES_ALREADY_CORE "GL_OES_standard_derivatives"
     ES_GEOMETRY "GL_EXT_geometry_shader GL_OES_geometry_shader"
     ES_TESSELLATION "GL_EXT_tessellation_shader GL_OES_tessellation_shader"
     ES_IO_BLOCKS "GL_EXT_shader_io_blocks GL_OES_shader_io_blocks"
@@ -66,8 +67,8 @@ pub(crate) const fn usable_in(version: Version) -> u64 {
     let desktop_only = INTEGER_MIX - 1;
     match (version.is_es(), version.number()) {
         (false, _) => desktop_only | INTEGER_MIX,
-        (true, 300) => ALREADY_CORE | INTEGER_MIX | ES_SAMPLE_VARIABLES | ES_INTERPOLATION,
-        (true, _) => ALREADY_CORE | !desktop_only,
+        (true, 300) => ES_ALREADY_CORE | INTEGER_MIX | ES_SAMPLE_VARIABLES | ES_INTERPOLATION,
+        (true, _) => !desktop_only,
     }
 }
 

@@ -35,7 +35,7 @@ keywords! {
     Smooth "smooth" ALWAYS;
     NoPerspective "noperspective" ALWAYS;
     Invariant "invariant" ALWAYS;
-    Precise "precise" feature::GPU_SHADER5;
+    Precise "precise" Feature { es: 310, ..feature::GPU_SHADER5 };
     Coherent "coherent" MEMORY;
     Volatile "volatile" ALWAYS;
     Restrict "restrict" MEMORY;
@@ -146,7 +146,7 @@ fn type_name_taken(ty: Ty) -> Feature {
                 Feature { es: 310, ..feature::of_opaque(opaque) }
             }
             (Dimension::D2Multisample, OpaqueKind::Image) => feature::IMAGES,
-            (Dimension::Rect, OpaqueKind::Image) => Feature { es: 300, ..feature::IMAGES },
+
             _ => ALWAYS,
         },
         _ => ALWAYS,

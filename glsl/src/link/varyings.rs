@@ -126,7 +126,7 @@ pub(super) fn connect(
         };
         let connection = Connection {
             name: (given.name != *name && (!located || *block))
-                .then(|| format!("{}_to_{name}", given.name)),
+                .then(|| format!("{name}_from_{}", before.stage().extension())),
             sampling: keywords
                 .into_iter()
                 .map(|keywords| keywords.and(Keywords::SAMPLING))

@@ -24,7 +24,7 @@ beyond! {
     Sampling "filtering an integer texture, a level or bias on a shadow sampler, a variable gather offset, and `textureQueryLod`"
     Atomic "atomic functions on images or on a component of a vector"
     Function "`interpolateAt…`, invocation votes, and memory barriers outside compute stages"
-    Block "arrays of arrays of blocks, and writing part of a row-major matrix"
+    Block "arrays of arrays of blocks, copying an array without a size, and writing part of a row-major matrix"
     Undefined "a call of a function whose body is in another file"
 }
 

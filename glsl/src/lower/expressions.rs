@@ -3,7 +3,7 @@
 use naga::{Expression, Statement};
 
 use super::memory::Data;
-use super::{Failure, Ir, Lowered, Lowerer};
+use super::{Beyond, Failure, Ir, Lowered, Lowerer};
 use crate::builtins::{Parameter, Passing};
 use crate::parse::{BinaryOp, Step};
 use crate::tree::{Expr, ExprId, ExprKind, Module, Ty};
@@ -194,6 +194,9 @@ impl Lowerer<'_> {
     }
 
     fn assign(&mut self, op: Option<BinaryOp>, target: ExprId, source: ExprId) -> Lowered<Ir> {
+        if self.module.types.summary(self.module.exprs[target].ty).unsized_array {
+            return Err(Beyond::Block.into());
+        }
         let (place, mut value) = (self.place(target)?, self.value(source)?);
         if let Some(op) = op {
             let old = self.read(place)?;

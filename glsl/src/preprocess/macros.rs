@@ -44,9 +44,14 @@ impl Macros {
 
 impl Definition {
     fn same_as(&self, other: &Self) -> bool {
-        let essence = |token: &Token| (token.kind, token.symbol);
+        let essence =
+            |(at, token): (usize, &Token)| (token.kind, token.symbol, at > 0 && token.after_space);
         self.parameters == other.parameters
-            && self.body.iter().map(essence).eq(other.body.iter().map(essence))
+            && self.body.iter().enumerate().map(essence).eq(other
+                .body
+                .iter()
+                .enumerate()
+                .map(essence))
     }
 }
 
@@ -54,7 +59,7 @@ impl Preprocessor<'_> {
     pub(super) fn predefine_macros(&mut self) {
         let language = self.out.language;
         let profile: &[&str] = match (language.version.is_es(), language.compatibility) {
-            (true, _) => &["GL_ES", "GL_es_profile"],
+            (true, _) => &["GL_ES"],
             (false, true) if language.strict => &["GL_core_profile", "GL_compatibility_profile"],
             (false, _) => &["GL_core_profile"],
         };
@@ -131,13 +136,13 @@ impl Preprocessor<'_> {
         }
         match self.macros.get(name.symbol) {
             Some((old, _)) if old.same_as(&definition) => {}
-            Some((old, _)) => {
+            Some((old, _)) if old.span.is_some() => {
                 let text = &self.out.names[name.symbol];
                 self.report
                     .add(Code::Macro, name.span, format!("`{text}` is already defined differently"))
                     .label(old.span.unwrap_or(span), "first defined here");
             }
-            None => self.macros.set(name.symbol, Some(definition)),
+            _ => self.macros.set(name.symbol, Some(definition)),
         }
     }
 

@@ -130,7 +130,7 @@ impl<'a> Printer<'a> {
                 let places =
                     if storage == Storage::In { &placement.inputs } else { &placement.outputs };
                 let location = places.get(name).map(|&location| ("location", Some(location)));
-                let extra: &[LayoutKey] = if storage == Storage::In {
+                let extra: &[LayoutKey] = if storage == Storage::In || self.version.is_es() {
                     &[]
                 } else {
                     &[LayoutKey::Index, LayoutKey::Component]

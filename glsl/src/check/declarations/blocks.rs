@@ -8,7 +8,7 @@ use crate::language::names::Symbol;
 use crate::language::words::Keyword;
 use crate::parse::syntax::{Block, Name, Variables};
 use crate::tree::{Field, Keywords, LayoutKey, Qualifiers, Storage, Ty, Variable};
-use crate::{Code, Scalar, Span, Stage};
+use crate::{Code, Span, Stage};
 
 impl Checker<'_> {
     pub(super) fn block(&mut self, written: &Block) {
@@ -71,7 +71,12 @@ impl Checker<'_> {
                 if storage.is_varying() {
                     self.require(features::IO_BLOCKS, span, || "an `in` or `out` block");
                 }
-                let refused = Keywords::PRECISION.or(old_spelling).or(self.refused_memory(storage));
+                let mut refused =
+                    Keywords::PRECISION.or(old_spelling).or(self.refused_memory(storage));
+                // The printer moves these to the members.
+                if self.module.language.strict {
+                    refused = refused.or(Keywords::SAMPLING).with(Keyword::Invariant);
+                }
                 self.allow_only(
                     &written.qualifiers,
                     self.allowed_keywords(storage).0.without(refused),
@@ -143,24 +148,11 @@ impl Checker<'_> {
         }
         for (index, field) in fields.iter_mut().enumerate() {
             self.refuse_opaque(field.ty, Storage::Buffer, field.span);
-            let open_ended = storage == Storage::Buffer && index + 1 == count;
-            field.ty = match storage {
-                Storage::Buffer if !open_ended => {
-                    self.expect_sized(field.ty, field.span, "a member before the last")
-                }
-                _ => self.check_implicit_size(
-                    field.ty,
-                    open_ended || (storage.is_varying() && index + 1 == count),
-                    field.span,
-                ),
-            };
+            let open_ended =
+                storage == Storage::In || (storage == Storage::Buffer && index + 1 == count);
+            field.ty = self.check_implicit_size(field.ty, open_ended, field.span);
             if storage.is_varying() {
-                // Against the specification, compilers take a `bool` here. The printer must not.
-                if !(self.module.language.strict
-                    && self.module.types.summary(field.ty).has(Scalar::Bool))
-                {
-                    self.check_varying_type(field.ty, storage, &field.qualifiers, true, field.span);
-                }
+                self.check_varying_type(field.ty, storage, &field.qualifiers, true, field.span);
                 self.check_transform_feedback(&field.qualifiers.layout, field.ty);
                 if let Some(item) = field
                     .qualifiers
@@ -184,6 +176,18 @@ impl Checker<'_> {
         };
         let Some(one) = one else { return variable.ty = Ty::Error };
         self.check_transform_feedback(&variable.qualifiers.layout, one);
+        let members = self.module.block_of(variable).into_iter().flat_map(|block| &block.fields);
+        if let Some(item) = members
+            .filter_map(|member| member.qualifiers.layout.item(LayoutKey::Location))
+            .next()
+            .filter(|_| one.is_array())
+        {
+            self.report.add(
+                Code::Layout,
+                item.span,
+                "in an array of blocks, a member takes no `location`",
+            );
+        }
         if self.module.types.as_array(variable.ty).is_some_and(|(element, _)| element.is_array()) {
             self.require(features::DESKTOP, variable.span, || "an array of arrays of blocks");
         } else if one.is_array() && variable.storage.is_varying() {

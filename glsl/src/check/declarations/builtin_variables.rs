@@ -108,7 +108,7 @@ impl Checker<'_> {
         Some(id)
     }
 
-    fn builtin_type(&mut self, written: &str, span: Span) -> Ty {
+    pub(in crate::check) fn builtin_type(&mut self, written: &str, span: Span) -> Ty {
         if let Some((element, length)) =
             written.strip_suffix(']').and_then(|rest| rest.split_once('['))
         {
@@ -120,8 +120,13 @@ impl Checker<'_> {
         }
         let is_block = written == "gl_PerVertex";
         let fields = self.builtin_fields(if is_block { &PER_VERTEX } else { &DEPTH_RANGE }, span);
-        let name = self.module.names.intern(written);
-        Ty::Struct(self.module.types.add_struct(name, span, fields, is_block))
+        let (name, types) = (self.module.names.intern(written), &mut self.module.types);
+        let known = types
+            .structs
+            .iter()
+            .find(|(_, known)| known.name == name && !is_block)
+            .map(|(id, _)| id);
+        Ty::Struct(known.unwrap_or_else(|| types.add_struct(name, span, fields, is_block)))
     }
 
     /// The fields that this version has.
@@ -156,8 +161,7 @@ impl Checker<'_> {
         let keys: &[LayoutKey] = match self.text(new.name) {
             "gl_FragCoord" => &[LayoutKey::OriginUpperLeft, LayoutKey::PixelCenterInteger],
             "gl_FragDepth" => &[LayoutKey::Depth],
-            "gl_ClipDistance" | "gl_CullDistance" | "gl_SampleMask" | "gl_Position"
-            | "gl_PointSize" => &[
+            "gl_ClipDistance" | "gl_CullDistance" => &[
                 LayoutKey::XfbBuffer,
                 LayoutKey::XfbOffset,
                 LayoutKey::XfbStride,
@@ -189,7 +193,9 @@ impl Checker<'_> {
             {
                 "with other qualifiers"
             }
-            () if new.ty != old.ty && resized.is_none() => "with another type",
+            () if (new.ty != old.ty || old.ty.is_array()) && resized.is_none() => {
+                "with another type or a second size"
+            }
             () if new.qualifiers.layout.0.iter().any(|item| !keys.contains(&item.key)) => {
                 "with this layout"
             }

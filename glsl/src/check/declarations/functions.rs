@@ -1,6 +1,5 @@
 //! Function prototypes and definitions.
 
-use super::layout::Place;
 use crate::check::scope::Entity;
 use crate::check::{Body, Checker, flow};
 use crate::language::names::Symbol;
@@ -104,11 +103,21 @@ impl Checker<'_> {
             (declarator.name, self.type_without_definition(&written.ty, "a list of parameters"));
         let (ty, length_name) = self.declared_type(base, declarator);
         let ty = self.expect_sized(ty, name.span, what);
+        self.check_name(name);
         self.apply_precision(&mut qualifiers, ty, written.ty.name.span);
-        self.place_layout(&qualifiers.layout, Place::Variable(ty), Storage::Parameter);
+
         if !matches!(self.module.types.innermost(ty), Ty::Opaque(image) if image.kind == OpaqueKind::Image)
         {
             self.refuse_memory_qualifiers(qualifiers.keywords, name.span);
+        } else if self.module.language.version.is_es()
+            && !qualifiers.keywords.has(Keyword::ReadOnly)
+            && !qualifiers.keywords.has(Keyword::WriteOnly)
+        {
+            self.error(
+                Code::Qualifier,
+                name.span,
+                "in GLSL ES an image parameter must be `readonly` or `writeonly`",
+            );
         }
         let variable = Variable {
             length_name,

@@ -62,7 +62,10 @@ impl Checker<'_> {
         let needs_flat = (whole_numbers || summary.has(Scalar::Double))
             && !qualifiers.keywords.has(Keyword::Flat);
         let (what, feature) = match (language.stage, storage) {
-            _ if summary.has(Scalar::Bool) => ("an input or output", features::NEVER),
+            // Against the specification, compilers take a `bool` in a struct or block.
+            _ if summary.has(Scalar::Bool) && !(language.strict && (is_struct || is_member)) => {
+                ("an input or output", features::NEVER)
+            }
             (Stage::Vertex, Storage::In) if is_struct => ("a vertex input", features::NEVER),
             (Stage::Vertex, Storage::In) if summary.has(Scalar::Double) => {
                 ("a vertex input", features::DOUBLE_INPUTS)

@@ -12,7 +12,7 @@ use crate::{Code, ImageFormat, OpaqueKind, Stage, closest};
 const WORDS: &[(LayoutKey, &str, Option<u32>, Feature)] = &[
     (Location, "location", Some(0), ALWAYS),
     (Component, "component", Some(0), feature::ENHANCED_LAYOUTS),
-    (Index, "index", Some(0), DESKTOP),
+    (Index, "index", Some(0), feature::DESKTOP_SYNTAX),
     (Binding, "binding", Some(0), feature::BINDING),
     (Offset, "offset", Some(0), ALWAYS),
     (Align, "align", Some(1), feature::ENHANCED_LAYOUTS),
@@ -190,6 +190,7 @@ fn needed_feature(
     let sets = |stage, storage| place == Place::Default && is(stage, storage);
     let allowed = match (item.key, place) {
         (Location, Place::Variable(_)) if is(Stage::Vertex, In) || is(Stage::Fragment, Out) => true,
+        (Location, Place::Variable(Ty::AtomicCounter)) => false,
         (Location, Place::Variable(_)) if storage == Uniform => {
             return Some(feature::UNIFORM_LOCATION);
         }
@@ -200,7 +201,10 @@ fn needed_feature(
             return Some(Feature { es: 310, ..feature::LAYOUT_EXPRESSIONS });
         }
         (Component, Place::Variable(_) | Place::Member) => storage.is_varying(),
-        (Index, Place::Variable(_)) => is(Stage::Fragment, Out),
+        // The printer leaves out `index = 0`, which is the default.
+        (Index, Place::Variable(_)) if is(Stage::Fragment, Out) => {
+            return Some(if item.value == Some(0) { ALWAYS } else { DESKTOP });
+        }
         (Binding, Place::Variable(ty)) => {
             storage == Uniform && matches!(ty, Ty::Opaque(_) | Ty::AtomicCounter)
         }
@@ -219,7 +223,7 @@ fn needed_feature(
         }
         (Format, Place::Variable(Ty::Opaque(opaque))) => opaque.kind == OpaqueKind::Image,
         (XfbOffset, Place::Default) => false,
-        (XfbBuffer | XfbOffset | XfbStride, _) => storage == Out && stage != Stage::Fragment,
+        (XfbBuffer | XfbOffset | XfbStride, _) => storage == Out && stage < Stage::Fragment,
         (Stream, _) => is(Stage::Geometry, Out),
         (Primitive, _) => match item.word {
             "points" => sets(Stage::Geometry, In) || sets(Stage::Geometry, Out),

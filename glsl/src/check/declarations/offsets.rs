@@ -18,8 +18,9 @@ impl Checker<'_> {
                 first.span,
                 format!("`{}` needs `std140` or `std430`", first.word),
             );
-        } else if let Some(item) =
-            placed(LayoutKey::Align).find(|item| !item.value.is_some_and(u32::is_power_of_two))
+        } else if let Some(item) = placed(LayoutKey::Align)
+            .chain(layout.item(LayoutKey::Align))
+            .find(|item| !item.value.is_some_and(u32::is_power_of_two))
         {
             self.report.add(Code::Layout, item.span, "`align` must be a power of two");
         } else if self.report.errors == 0

@@ -130,8 +130,8 @@ impl Checker<'_> {
     /// The keywords that a variable, block or block member may have, and what messages call it.
     pub(super) fn allowed_keywords(&self, storage: Storage) -> (Keywords, &'static str) {
         let (language, stage) = (self.module.language, self.module.language.stage);
-        let base = Keywords::PRECISION.with(Keyword::Precise).with(Keyword::Layout);
-        let declared = base.or(Keywords::STORAGE);
+        let base = Keywords::PRECISION.with(Keyword::Precise);
+        let declared = base.or(Keywords::STORAGE).with(Keyword::Layout);
         let varying = declared.or(Keywords::SAMPLING);
         let invariant = |keywords: Keywords| keywords.with(Keyword::Invariant);
         match (storage, stage) {
@@ -142,7 +142,7 @@ impl Checker<'_> {
                 (base.with(Keyword::Const).or(directions), "a parameter")
             }
             (Storage::Private, _) => (declared.with(Keyword::Const), "this variable"),
-            (Storage::Shared, _) => (declared.or(Keywords::MEMORY), "a shared variable"),
+            (Storage::Shared, _) => (declared, "a shared variable"),
             (Storage::Uniform, _) => (declared.or(Keywords::MEMORY), "a uniform"),
             (Storage::Buffer, _) => (declared.or(Keywords::MEMORY), "a buffer"),
             (Storage::In, Stage::Vertex) => (declared, "a vertex input"),
@@ -183,7 +183,9 @@ impl Checker<'_> {
             };
             let variable = &self.module.variables[id];
             let fault = match () {
-                () if !added.has(Keyword::Invariant) => None,
+                () if !added.has(Keyword::Invariant) => (variable.mentioned
+                    && variable.storage == Storage::Out)
+                    .then_some("`precise` must come before the output is used"),
                 () if !self.scopes.is_global() => {
                     Some("`invariant` must be declared outside functions")
                 }

@@ -139,13 +139,11 @@ impl Checker<'_> {
 
     fn check_variable(&mut self, variable: &mut Variable) {
         let (span, storage) = (variable.span, variable.storage);
-        if storage == Storage::Local
-            && variable.ty.numeric().is_some()
-            && variable.qualifiers.layout.0.is_empty()
-        {
+        if storage == Storage::Local && variable.ty.numeric().is_some() {
             return;
         }
         self.refuse_opaque(variable.ty, storage, span);
+        self.check_binding(variable);
         let innermost = self.module.types.innermost(variable.ty);
         self.place_layout(&variable.qualifiers.layout, Place::Variable(innermost), storage);
         variable.ty = self.check_implicit_size(
@@ -160,7 +158,13 @@ impl Checker<'_> {
                 _ = self.error(Code::Interface, span, "a `buffer` variable must stand in a block")
             }
             (Storage::Uniform, Ty::AtomicCounter) => {
-                let count = self.module.types.components(variable.ty);
+                if self.module.language.is_strict_es()
+                    && (variable.has(Keyword::Lowp) || variable.has(Keyword::Mediump))
+                {
+                    self.error(Code::Precision, span, "an atomic counter is always `highp`");
+                }
+                let ty = self.expect_sized(variable.ty, span, "an array of atomic counters");
+                let count = self.module.types.components(ty);
                 self.place_counter(&mut variable.qualifiers.layout, count, span);
             }
             (Storage::Uniform, Ty::Opaque(image)) if image.kind == OpaqueKind::Image => {
@@ -170,6 +174,23 @@ impl Checker<'_> {
                 self.refuse_memory_qualifiers(variable.qualifiers.keywords, span)
             }
             _ => {}
+        }
+    }
+
+    /// Holds a binding to the most that common drivers have. Printing replaces those of textures.
+    fn check_binding(&mut self, variable: &Variable) {
+        let Some(item) = variable.qualifiers.layout.item(LayoutKey::Binding) else { return };
+        let (units, count) = match self.module.types.innermost(variable.ty) {
+            Ty::AtomicCounter => (16, 1),
+            _ if self.module.language.strict => (192, self.module.types.components(variable.ty)),
+            _ => return,
+        };
+        if item.value.unwrap_or(0) + count > units {
+            self.error(
+                Code::Layout,
+                item.span,
+                format!("this `binding` reaches past the {units} that drivers have"),
+            );
         }
     }
 

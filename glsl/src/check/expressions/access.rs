@@ -5,7 +5,7 @@ use crate::language::features;
 use crate::language::names::Symbol;
 use crate::parse::syntax::{self, Name};
 use crate::tree::{Expr, ExprId, ExprKind, Storage, Swizzle, Ty};
-use crate::{Code, Numeric, OpaqueKind, Scalar, Span, Stage, Value, closest, limits};
+use crate::{Code, Numeric, OpaqueKind, Span, Stage, Value, closest, limits};
 
 impl Checker<'_> {
     pub(super) fn index(
@@ -74,6 +74,11 @@ impl Checker<'_> {
         }
     }
 
+    /// `gl_FragData` has a size, but is printed with only as many elements as are used.
+    fn is_frag_data(&self, array: ExprId) -> bool {
+        matches!(self.module.exprs[array].kind, ExprKind::Variable(id) if self.text(self.module.variables[id].name) == "gl_FragData")
+    }
+
     fn note_index(&mut self, array: ExprId, needed: u32) {
         let indexed = match self.module.exprs[array].kind {
             ExprKind::Variable(id) => &mut self.module.variables[id].indexed,
@@ -93,7 +98,7 @@ impl Checker<'_> {
         let is_whole = matches!(module.exprs[array].kind, ExprKind::Variable(_));
         let stage = module.language.stage;
         if module.types.count(ty).is_none() && !self.is_runtime_sized(array) {
-            if root.builtin && module.types.innermost(ty) == Ty::vector(Scalar::Float, 4) {
+            if self.is_frag_data(array) {
                 return self.note_index(array, self.implicit_limit(array));
             }
             if !(is_whole && stage == Stage::TessControl && root.storage == Storage::Out) {
@@ -202,6 +207,9 @@ impl Checker<'_> {
         let base = self.expr(base);
         let ty = self.ty(base);
         let length = self.module.types.count(ty).map(|length| Value::Int(length as i32));
+        if self.is_frag_data(base) {
+            return self.literal(Value::Int(self.implicit_limit(base) as i32), span);
+        }
         let message = match (ty, length) {
             (Ty::Error, _) => return self.faulty(span),
             (Ty::Numeric(_), Some(length)) => {

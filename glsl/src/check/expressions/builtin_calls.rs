@@ -65,7 +65,6 @@ impl Checker<'_> {
         let biased = arguments.len() == 3 && !overload.name.ends_with("Lod");
         if overload.row.feature.old_spelling
             && biased
-            && !self.module.language.strict
             && self.module.language.stage != Stage::Fragment
         {
             self.error(
@@ -110,8 +109,8 @@ impl Checker<'_> {
             () if keywords.has(Keyword::ReadOnly) && (atomic || function == "imageStore") => {
                 "is `readonly`"
             }
-            () if atomic && format.is_some_and(|format| !format.starts_with("r32")) => {
-                "is not `r32i`, `r32ui` or `r32f`"
+            () if atomic && format.is_none_or(|format| !format.starts_with("r32")) => {
+                "is not declared `r32i`, `r32ui` or `r32f`"
             }
             () => return,
         };

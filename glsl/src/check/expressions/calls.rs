@@ -7,7 +7,7 @@ use crate::builtins::Passing;
 use crate::check::Checker;
 use crate::check::scope::{Entity, Expected};
 use crate::language::names::Symbol;
-use crate::language::words::Keyword;
+
 use crate::parse::syntax::{self, Name, Size};
 use crate::tree::{ExprId, ExprKind, FunctionId, Keywords, Ty};
 use crate::{Code, Span};
@@ -115,7 +115,8 @@ impl Checker<'_> {
             }
             let parameter =
                 &self.module.variables[self.module.functions[function].parameters[index]];
-            let kept = parameter.qualifiers.keywords.with(Keyword::Restrict);
+            // The specification lets `restrict` be dropped, but compilers do not.
+            let kept = parameter.qualifiers.keywords;
             if let Some(lost) =
                 self.keywords_along(argument).and(Keywords::MEMORY).without(kept).iter().next()
             {

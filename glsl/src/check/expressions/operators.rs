@@ -5,7 +5,7 @@ use crate::check::Checker;
 use crate::parse::syntax;
 use crate::parse::{BinaryOp, Step, UnaryOp};
 use crate::tree::{Expr, ExprId, ExprKind, Ty};
-use crate::{Code, Numeric, Scalar, Span, Stage, Value, constant};
+use crate::{Code, Numeric, Scalar, Span, Value, constant};
 
 impl Checker<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: syntax::ExprId, span: Span) -> ExprId {
@@ -129,17 +129,18 @@ impl Checker<'_> {
         if !self.write(target) {
             return self.faulty(span);
         }
-        // Compilers let one array of clip distances be copied to another, though neither has a size.
+        // Compilers let one array without a size be copied to another. Printing gives each its own
+        // size, except for the built-in arrays of clip distances.
         let is_builtin =
             |id| self.module.root(id).is_some_and(|root| self.module.variables[root].builtin);
-        let copies_distances = types[1] == ty && is_builtin(target) && is_builtin(value);
+        let copies_unsized =
+            types[1] == ty
+                && self.module.types.as_array(ty).is_some_and(|(element, length)| {
+                    length.is_none() && element.numeric().is_some()
+                })
+                && (self.module.language.strict || (is_builtin(target) && is_builtin(value)));
         let value = match op.map(|op| (op, self.signature(op, types))) {
-            None if copies_distances
-                && self.module.language.stage == Stage::Geometry
-                && !matches!(self.module.types.innermost(ty), Ty::Struct(_)) =>
-            {
-                value
-            }
+            None if copies_unsized => value,
             None if self.common_type([ty, ty]).is_none() => {
                 return self.no_such_operator("=", &[ty], span, None);
             }

@@ -30,7 +30,7 @@ void main() { a = vec2(1); b = 2; gl_Position = view * texture(heights, a); }
 #version 450
 layout(location = 3) in vec2 b;
 layout(location = 1) in float a;
-layout(location = 0) out vec4 c;
+layout(location = 0, index = 0) out vec4 c;
 void main() { c = vec4(b, a, 1); }
 
 === names that a target needs: 330 450 300es 320es
@@ -109,3 +109,18 @@ void main() { shade = w[w.length() - 1]; gl_Position = gl_in[0].gl_Position; Emi
 in float shade;
 out vec4 c;
 void main() { c = vec4(shade); }
+
+=== one pair of names at each boundary: 400 450
+--- vert
+layout(location = 0) out float sent;
+void main() { sent = 1; }
+--- geom
+layout(points) in;
+layout(points, max_vertices = 1) out;
+layout(location = 0) in float taken[];
+layout(location = 0) out float sent;
+void main() { sent = taken[0]; gl_Position = vec4(0); EmitVertex(); }
+--- frag
+layout(location = 0) in float taken;
+out vec4 c;
+void main() { c = vec4(taken); }
