@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, process};
 
+use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Format};
 use crate::output::write_files;
 use crate::texts::Inputs;
@@ -26,7 +27,11 @@ impl Generator {
         let out_dir =
             env::var_os("OUT_DIR").expect("`OUT_DIR` is not set: call this from build.rs");
         let out_dir = Path::new(&out_dir);
-        let Outcome { mut diagnostics, inputs, project, .. } = self.check(|_, _| ());
+        let cache_file = out_dir.join(format!("{}.cache", self.folder));
+        let mut cache = Cache::read(&cache_file);
+        let Outcome { mut diagnostics, inputs, project, .. } = self.check_again(&mut cache);
+        // Without it, the next build is only slower.
+        let _ = cache.write(&cache_file);
         let fails = |diagnostic: &Diagnostic| self.deny_warnings || diagnostic.is_error();
         if let Some(project) = project.filter(|_| !diagnostics.iter().any(fails)) {
             diagnostics.extend(

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use defshader_glsl::Version;
 
+use crate::cache::Cache;
 use crate::diagnostic::{Code, Diagnostic, Fault, Faults, Place, quoted_list};
 use crate::project::Project;
 use crate::texts::{Inputs, Texts};
@@ -71,6 +72,18 @@ impl Generator {
 
     /// Reads and checks everything. `progress` hears how many shaders are done, and of how many.
     pub fn check(&self, progress: impl Fn(usize, usize) + Sync) -> Outcome {
+        self.run(None, progress)
+    }
+
+    /// As [`check`](Self::check), but only for shaders that have changed since a run with `cache`.
+    #[doc(hidden)]
+    pub fn check_again(&self, cache: &mut Cache) -> Outcome {
+        let outcome = self.run(Some(cache), |_, _| ());
+        cache.finish(outcome.project.is_some());
+        outcome
+    }
+
+    fn run(&self, cache: Option<&mut Cache>, progress: impl Fn(usize, usize) + Sync) -> Outcome {
         let (mut texts, mut faults) = (Texts::default(), Faults::default());
         let mut outcome = Outcome {
             diagnostics: Vec::new(),
@@ -94,11 +107,12 @@ impl Generator {
         texts.include_dirs = model::include_dirs(&files, &texts, &mut faults);
         let definitions = model::resolve(&files, &self.targets, &texts, &mut faults);
 
+        let cache = cache.map(|cache| cache.start(&definitions));
         let given_up = AtomicBool::new(false);
         let verdicts = parallel::map_with_progress(&definitions.shaders, progress, |shader| {
             // Input past a limit is slow to refuse, and every shader may include it.
             let verdict = (!given_up.load(Ordering::Relaxed))
-                .then(|| check::shader(&definitions, shader, &texts))?;
+                .then(|| check::shader(&definitions, shader, &texts, cache))?;
             given_up.fetch_or(verdict.faults.iter().any(Fault::is_past_a_limit), Ordering::Relaxed);
             Some(verdict)
         });

@@ -3,7 +3,7 @@
 //! A file is ours if its first lines say so and name it. Changed files are first written to a
 //! staging folder and then renamed, so no run leaves a half-written one.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -188,21 +188,31 @@ impl Staging {
 
     /// Writes all files before it moves any, so that a full disk changes nothing.
     fn replace(&self, folder: &Path, changed: &[&Artifact]) -> Result<(), Vec<Diagnostic>> {
-        let files: Vec<(PathBuf, PathBuf, &str)> = (changed.iter().enumerate())
-            .map(|(index, artifact)| {
-                (self.folder.join(index.to_string()), folder.join(&artifact.path), &*artifact.text)
-            })
-            .collect();
-        let write = |(staged, path, text): &(PathBuf, PathBuf, &str)| {
-            fs::write(staged, text).map_err(failed("write", path))
+        let parent = |artifact: &&Artifact| {
+            artifact.path.rsplit_once('/').map(|(parent, _)| parent.to_owned())
         };
-        parallel::map(&files, write).into_iter().collect::<Result<(), _>>()?;
-        for parent in files.iter().filter_map(|(_, path, _)| path.parent()).collect::<HashSet<_>>()
+        let parents: BTreeSet<String> = changed.iter().filter_map(parent).collect();
+        for path in
+            parents.iter().map(|parent| self.folder.join(parent)).chain([folder.join("glsl")])
         {
-            fs::create_dir_all(parent).map_err(failed("create", parent))?;
+            fs::create_dir_all(&path).map_err(failed("create", &path))?;
         }
-        files.iter().try_for_each(|(staged, path, _)| {
-            fs::rename(staged, path).map_err(failed("replace", path))
+        let write = |Artifact { path, text }: &&Artifact| {
+            fs::write(self.folder.join(path), text).map_err(failed("write", &folder.join(path)))
+        };
+        parallel::map(changed, write).into_iter().collect::<Result<(), _>>()?;
+
+        let move_in = |path: &str| fs::rename(self.folder.join(path), folder.join(path));
+        // A new target's folder moves as a whole.
+        let moved: Vec<String> = parents
+            .into_iter()
+            .filter(|path| !folder.join(path).exists() && move_in(path).is_ok())
+            .collect();
+        let mut rest = changed
+            .iter()
+            .filter(|artifact| !parent(artifact).is_some_and(|parent| moved.contains(&parent)));
+        rest.try_for_each(|Artifact { path, .. }| {
+            move_in(path).map_err(failed("replace", &folder.join(path)))
         })
     }
 }

@@ -5,8 +5,11 @@
 
 use std::collections::HashMap;
 
-use defshader_glsl::{Block, Printed, Span, Stage, StageLayout, Struct, Type, Value, Version};
+use defshader_glsl::{
+    Block, Printed, Span, Stage, StageLayout, Struct, Type, Value, Variable, Version,
+};
 
+pub use crate::cache::Cache;
 use crate::check::{Bindings, Compiled};
 pub use crate::check::{Input, Output, Resource, ResourceKind, Slot, SlotKind, Source};
 use crate::diagnostic::{Code, Faults, Place};
@@ -82,19 +85,20 @@ impl Project {
     /// Reports what only shows between shaders.
     pub(crate) fn check(&self, faults: &mut Faults) {
         let mut globals = HashMap::new();
-        for resource in
-            self.shaders.iter().flat_map(|shader| &shader.resources).filter(|r| r.global)
-        {
-            let ResourceKind::Uniform(texture) = &resource.kind else { continue };
-            let first = *globals.entry(&texture.name).or_insert(texture);
-            if first.ty != texture.ty {
-                let message = format!(
-                    "the global `{}` is a `{}` here, but a `{}` in another shader",
-                    texture.name, texture.ty, first.ty
-                );
-                faults
-                    .add(Code::Interface, texture.span, message)
-                    .label(first.span, "the other one");
+        for shader in &self.shaders {
+            for resource in shader.resources.iter().filter(|resource| resource.global) {
+                let ResourceKind::Uniform(Variable { name, ty, .. }) = &resource.kind else {
+                    continue;
+                };
+                let (first, first_type) = *globals.entry(name).or_insert((shader, ty));
+                if first_type != ty {
+                    let message = format!(
+                        "the global `{name}` is a `{ty}` here, but a `{first_type}` in another shader"
+                    );
+                    faults
+                        .add(Code::Interface, shader.span, message)
+                        .label(first.span, "the other one");
+                }
             }
         }
     }

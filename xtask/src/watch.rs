@@ -10,6 +10,7 @@ use std::process::{self, Command};
 use std::time::Duration;
 use std::{env, fs, io, thread};
 
+use defshader_codegen::project::Cache;
 use defshader_codegen::{Format, Generator, Outcome};
 
 use crate::report::{MessageFormat, Report, say};
@@ -28,9 +29,9 @@ pub fn forever(manifest: &Path, arguments: &Gen, format: MessageFormat) -> ! {
             manifest.display()
         )),
     }
-    let generator = Generator::new(manifest);
+    let (generator, mut cache) = (Generator::new(manifest), Cache::default());
     loop {
-        let outcome = generator.check(|_, _| ());
+        let outcome = generator.check_again(&mut cache);
         if outcome.project.is_none() {
             // An editor may be halfway through its save, with the file empty or moved away.
             thread::sleep(POLL * 2);

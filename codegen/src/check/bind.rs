@@ -62,7 +62,7 @@ pub(super) fn bind(
 ) -> Option<Bindings> {
     let errors = faults.errors;
     let (inputs, own_class) = inputs(shader, &interface.inputs, faults);
-    if shader.stages[0].own_version().is_none() {
+    if !shader.stages[0].is_complete() {
         // One class serves many shaders, so each may ignore some of its attributes.
         let own =
             |name: &str| own_class.as_ref().is_some_and(|class| class.attribute(name).is_some());
@@ -75,6 +75,11 @@ pub(super) fn bind(
 }
 
 impl Bindings {
+    pub fn placement_hash(&self, shader: &ShaderDefinition) -> u64 {
+        let Placement { inputs, outputs, units, blocks, targets } = self.placement(shader);
+        crate::cache::hash((inputs, outputs, units, blocks, targets))
+    }
+
     pub fn placement(&self, shader: &ShaderDefinition) -> Placement {
         let mut placement = Placement { targets: shader.targets.clone(), ..Placement::default() };
         placement

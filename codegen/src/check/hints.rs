@@ -21,7 +21,7 @@ pub(super) fn explain(
     let is_attribute = || lists().any(|list| list.flat.attribute(word).is_some());
     let others = || shader.stages.iter().filter(|other| other.stage != stage.stage);
     let help = match found.code {
-        _ if stage.own_version().is_some() => None,
+        _ if stage.is_complete() => None,
         Code::Undeclared if stage.stage != Stage::Vertex && is_attribute() => Some(format!(
             "only the vertex stage sees the attribute `{word}`; pass it on through `vertex.out`"
         )),

@@ -12,20 +12,21 @@ mod text;
 mod union;
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet, btree_map};
 use std::sync::Arc;
 
 pub(crate) use bind::Bindings;
 pub use bind::{Input, Output};
-use defshader_glsl::{Checked, Printed, SourceId, Sources, Value, Version, check, link};
+use defshader_glsl::{Checked, Interface, Printed, SourceId, Sources, Value, Version, check, link};
 use findings::Findings;
 pub use slots::{Resource, ResourceKind, Slot, SlotKind};
 use text::Feed;
 pub(crate) use text::dimensions;
 
 use crate::Tally;
+use crate::cache::{Cache, Entry, Include};
 use crate::diagnostic::{Fault, Faults};
-use crate::model::{Body, Definitions, ShaderDefinition, StageDefinition};
+use crate::model::{Definitions, ShaderDefinition, StageDefinition};
 use crate::texts::Texts;
 
 /// The GLSL of one variant for one target.
@@ -56,13 +57,27 @@ pub(crate) fn shader(
     definitions: &Definitions,
     shader: &ShaderDefinition,
     texts: &Texts,
+    cache: Option<&Cache>,
 ) -> Verdict {
+    let declared = |(index, stage): (usize, &StageDefinition)| {
+        let feed = index
+            .checked_sub(1)
+            .map_or(Feed::Classes, |before| Feed::Declared(&shader.stages[before].outputs));
+        text::pieces(definitions, shader, stage, (feed, &[]), texts)
+    };
+    let pieces: Vec<_> = shader.stages.iter().enumerate().map(declared).collect();
+    let cache = cache.map(|cache| (cache, cache.key(shader, &pieces, texts)));
+    let kept = cache.and_then(|(cache, key)| cache.get(key, texts));
+    if let Some(verdict) = kept.and_then(|entry| reuse(entry, definitions, shader)) {
+        return verdict;
+    }
+
     let mut checker = Checker {
         definitions,
         shader,
         sources: Recorder { texts, included: RefCell::default() },
-        pieces: vec![None; shader.stages.len()],
-        structs: vec![Vec::new(); shader.stages.len()],
+        structs: vec![Vec::new(); pieces.len()],
+        pieces,
         findings: Findings::default(),
         faults: Faults::default(),
         tally: Tally::default(),
@@ -70,8 +85,37 @@ pub(crate) fn shader(
     let compiled = checker.compile();
     let mut faults = checker.findings.finish(shader);
     faults.extend(checker.faults.list);
-    let compiled = compiled.filter(|_| !faults.iter().any(Fault::is_error));
-    Verdict { compiled, faults, tally: checker.tally }
+    let tally = checker.tally;
+    let compiled = compiled.filter(|_| !faults.iter().any(Fault::is_error)).map(
+        |(mut compiled, interface)| {
+            if let Some((cache, key)) = cache.filter(|_| faults.is_empty()) {
+                let included = checker.sources.included.into_inner().into_iter();
+                let includes = included
+                    .map(|((from, written), found)| Include::new(from, &written, found, texts))
+                    .collect();
+                let placement = compiled.bindings.placement_hash(shader);
+                let entry =
+                    Entry { includes, interface, placement, sources: compiled.sources, tally };
+                cache.put(key, &entry);
+                compiled.sources = entry.sources;
+            }
+            compiled
+        },
+    );
+    Verdict { compiled, faults, tally }
+}
+
+/// The GLSL is as before, but the definitions may now bind it differently.
+fn reuse(entry: Entry, definitions: &Definitions, shader: &ShaderDefinition) -> Option<Verdict> {
+    let Entry { interface, placement, sources, tally, .. } = entry;
+    let mut faults = Faults::default();
+    let bindings = bind::bind(definitions, shader, interface, &mut faults)?;
+    let is_same = faults.list.is_empty() && bindings.placement_hash(shader) == placement;
+    is_same.then_some(Verdict {
+        compiled: Some(Compiled { bindings, sources }),
+        faults: Vec::new(),
+        tally,
+    })
 }
 
 /// One variant for one target.
@@ -85,8 +129,8 @@ struct Checker<'a> {
     definitions: &'a Definitions,
     shader: &'a ShaderDefinition,
     sources: Recorder<'a>,
-    /// Each stage's text, once it is made.
-    pieces: Vec<Option<Vec<SourceId>>>,
+    /// Each stage's texts.
+    pieces: Vec<Vec<SourceId>>,
     /// For each stage, the structs that its code names and its interface may not.
     structs: Vec<Vec<usize>>,
     /// What holds for some variants and targets.
@@ -97,7 +141,7 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn compile(&mut self) -> Option<Compiled> {
+    fn compile(&mut self) -> Option<(Compiled, Interface)> {
         let (definitions, shader, texts) = (self.definitions, self.shader, self.sources.texts);
         let mut checked = Vec::new();
         for &target in &shader.targets {
@@ -124,7 +168,7 @@ impl Checker<'_> {
 
         let interfaces = programs.iter().map(|(.., program)| program.interface());
         let interface = union::of(interfaces, shader.name.span, &mut self.faults)?;
-        let bindings = bind::bind(definitions, shader, interface, &mut self.faults)?;
+        let bindings = bind::bind(definitions, shader, interface.clone(), &mut self.faults)?;
         let placement = bindings.placement(shader);
         let mut sources = Vec::new();
         for (job, stages, program) in programs {
@@ -136,31 +180,23 @@ impl Checker<'_> {
                 stages: program.print(&placement),
             });
         }
-        Some(Compiled { bindings, sources })
+        Some((Compiled { bindings, sources }, interface))
     }
 
     fn check_stages(&mut self, job: Job) -> Vec<Option<Checked>> {
-        let shader = self.shader;
-        let options = &shader.options.variants[job.variant].values;
+        let stages = &self.shader.stages;
+        let options = &self.shader.options.variants[job.variant].values;
         let constants = [&self.definitions.constants[..], options].concat();
         let mut done: Vec<Option<Checked>> = Vec::new();
-        for index in 0..shader.stages.len() {
-            let before = index.checked_sub(1).map(|index| (&shader.stages[index], &done[index]));
-            let feed = match before {
-                _ if shader.stages[index].own_version().is_some() => Feed::Declared(&[]),
-                None => Feed::Classes,
-                Some((StageDefinition { body: Body::Complete(..), .. }, checked)) => {
-                    let Some(checked) = checked else {
-                        done.push(None);
-                        continue;
-                    };
-                    // A file's outputs may differ from one variant to the next.
-                    self.pieces[index] = None;
-                    Feed::Read(&checked.interface().outputs)
+        for (index, stage) in stages.iter().enumerate() {
+            let feed = match index.checked_sub(1).map(|before| (&stages[before], &done[before])) {
+                None => Some(Feed::Classes),
+                Some((before, checked)) if before.is_complete() && !stage.is_complete() => {
+                    checked.as_ref().map(|checked| Feed::Read(&checked.interface().outputs))
                 }
-                Some((before, _)) => Feed::Declared(&before.outputs),
+                Some((before, _)) => Some(Feed::Declared(&before.outputs)),
             };
-            let checked = self.check_stage(index, feed, job, &constants);
+            let checked = feed.and_then(|feed| self.check_stage(index, feed, job, &constants));
             self.tally += checked.as_ref().map(Tally::of).unwrap_or_default();
             done.push(checked);
         }
@@ -176,59 +212,54 @@ impl Checker<'_> {
     ) -> Option<Checked> {
         let (definitions, shader, texts) = (self.definitions, self.shader, self.sources.texts);
         let stage = &shader.stages[index];
+        // A file's outputs may differ from one variant to the next.
+        let mut is_stale = matches!(feed, Feed::Read(_));
         loop {
-            let make =
-                || text::pieces(definitions, shader, stage, (feed, &self.structs[index]), texts);
-            let pieces = self.pieces[index].get_or_insert_with(make);
-            let input = defshader_glsl::Input {
-                stage: stage.stage,
-                pieces,
-                target: Some(job.target),
-                constants,
-            };
-            let outcome = check(&input, &self.sources);
-            if outcome.value.is_none()
-                && stage.own_version().is_none()
-                && self.add_named_structs(index)
-            {
-                continue;
+            if is_stale {
+                self.pieces[index] =
+                    text::pieces(definitions, shader, stage, (feed, &self.structs[index]), texts);
             }
-            let explain = |found| hints::explain(found, definitions, shader, stage, texts);
-            self.findings.add(job, outcome.diagnostics.into_iter().map(explain), texts);
-            return outcome.value;
+            let (pieces, target) = (&self.pieces[index], Some(job.target));
+            let outcome = check(
+                &defshader_glsl::Input { stage: stage.stage, pieces, target, constants },
+                &self.sources,
+            );
+            is_stale =
+                outcome.value.is_none() && !stage.is_complete() && self.add_named_structs(index);
+            if !is_stale {
+                let explain = |found| hints::explain(found, definitions, shader, stage, texts);
+                self.findings.add(job, outcome.diagnostics.into_iter().map(explain), texts);
+                return outcome.value;
+            }
         }
     }
 
     /// Code may use a struct that no uniform or block brings in. Declaring every struct in every
     /// stage would take quadratic time, so a stage that fails gets those that its text names.
     fn add_named_structs(&mut self, index: usize) -> bool {
-        let pieces = self.pieces[index].as_deref().unwrap_or_default();
-        let words = |source| {
+        let named_in = |&source: &SourceId| {
             let text = self.sources.text(source);
             let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
             words
                 .filter_map(|word| self.definitions.struct_index.get(word).copied())
                 .collect::<Vec<_>>()
         };
-        let [declarations, own @ ..] = pieces else { return false };
-        let declared: HashSet<usize> = words(*declarations).into_iter().collect();
+        let [declarations, own @ ..] = &self.pieces[index][..] else { return false };
+        let declared: HashSet<usize> = named_in(declarations).into_iter().collect();
         let included = self.sources.included.borrow();
-        let named: BTreeSet<usize> =
-            own.iter().chain(included.iter()).copied().flat_map(words).collect();
-        let count = self.structs[index].len();
-        self.structs[index].extend(named.into_iter().filter(|index| !declared.contains(index)));
-        let added = self.structs[index].len() > count;
-        if added {
-            self.pieces[index] = None;
-        }
-        added
+        let mut named: BTreeSet<usize> =
+            own.iter().chain(included.values()).flat_map(named_in).collect();
+        named.retain(|index| !declared.contains(index));
+        self.structs[index].extend(&named);
+        !named.is_empty()
     }
 }
 
 /// Gives the front end its text, and notes what it includes.
 struct Recorder<'a> {
     texts: &'a Texts,
-    included: RefCell<BTreeSet<SourceId>>,
+    /// From an including text and the path in it, to the text found.
+    included: RefCell<BTreeMap<(SourceId, String), SourceId>>,
 }
 
 impl Sources for Recorder<'_> {
@@ -241,8 +272,9 @@ impl Sources for Recorder<'_> {
     }
 
     fn include(&self, from: SourceId, path: &str) -> Result<SourceId, String> {
-        self.texts
-            .include(from, path)
-            .inspect(|&found| _ = self.included.borrow_mut().insert(found))
+        match self.included.borrow_mut().entry((from, path.to_owned())) {
+            btree_map::Entry::Occupied(known) => Ok(*known.get()),
+            btree_map::Entry::Vacant(new) => Ok(*new.insert(self.texts.include(from, path)?)),
+        }
     }
 }

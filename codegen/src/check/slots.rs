@@ -150,7 +150,7 @@ fn match_definitions<'a>(
             found => mismatch("block", (named_at, &defined.name), found.map(|block| block.span)),
         }
     }
-    let complete = shader.stages.iter().filter(|stage| stage.own_version().is_some());
+    let complete = shader.stages.iter().filter(|stage| stage.is_complete());
     let shared = shader.uniforms.iter().filter(|_| complete.clone().count() == shader.stages.len());
     for listed in shared.chain(complete.clone().flat_map(|stage| &stage.uniforms)) {
         let found = interface.uniforms.iter().find(|uniform| uniform.name == listed.name.value);

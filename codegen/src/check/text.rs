@@ -176,7 +176,8 @@ impl Writer<'_> {
                     );
                 }
                 // Only an array of blocks needs an instance name.
-                let instance = if suffix.is_empty() { suffix } else { format!("{name}_in{suffix}") };
+                let instance =
+                    if suffix.is_empty() { suffix } else { format!("{name}_in{suffix}") };
                 let _ = writeln!(line, " }} {instance};");
             }
             element => {

@@ -204,8 +204,10 @@ fn uniforms<'a>(shader: &'a Shader, names: &Names<'a>, own: &ShaderNames) -> Vie
     );
     let material_type = match fields.iter().any(|field| field.global) {
         true => {
-            let doc =
-                format!("What a material gives [`struct@{}`]. The pipeline sets the rest.", own.name);
+            let doc = format!(
+                "What a material gives [`struct@{}`]. The pipeline sets the rest.",
+                own.name
+            );
             add(&own.material, doc, fields.iter().filter(|field| !field.global).collect())
         }
         false => uniforms_type.clone(),

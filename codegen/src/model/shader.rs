@@ -6,7 +6,7 @@ use defshader_glsl::{Span, Stage, Version};
 
 use super::types::Role;
 use super::{
-    BlockDefinition, Body, Class, ClassKind, Declaration, Options, Resolver, StageDefinition, all,
+    BlockDefinition, Class, ClassKind, Declaration, Options, Resolver, StageDefinition, all,
     distinct_in_rust,
 };
 use crate::diagnostic::{Code, Faults};
@@ -268,9 +268,7 @@ impl Resolver<'_> {
     }
 
     fn check_classes(&mut self, shader: &ShaderDefinition) -> Option<()> {
-        if let (Some((input, _)), false) =
-            (shader.inputs.first(), matches!(shader.stages[0].body, Body::Complete(..)))
-        {
+        if let (Some((input, _)), false) = (shader.inputs.first(), shader.stages[0].is_complete()) {
             let message = "`inputs` applies only to a vertex `file` with a `#version` line";
             self.faults.add(Code::Inputs, input.span, message);
             return None;

@@ -36,6 +36,10 @@ pub(crate) struct LayoutItem {
 }
 
 impl StageDefinition {
+    pub fn is_complete(&self) -> bool {
+        self.own_version().is_some()
+    }
+
     pub fn own_version(&self) -> Option<Version> {
         if let Body::Complete(_, version) = self.body { Some(version) } else { None }
     }

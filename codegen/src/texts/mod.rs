@@ -22,6 +22,7 @@ use crate::limits::FILE_BYTES;
 struct Text {
     text: Arc<str>,
     origin: Origin,
+    hash: OnceLock<u64>,
 }
 
 enum Origin {
@@ -84,21 +85,26 @@ impl Texts {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let bad_byte = str::from_utf8(bytes).err().map(|error| error.valid_up_to());
         let origin = Origin::File { path: path.to_owned(), bad_byte, line_starts: OnceLock::new() };
-        self.add(Text { text: String::from_utf8_lossy(bytes).into(), origin })
+        self.add(String::from_utf8_lossy(bytes).into(), origin)
     }
 
     pub fn add_derived(&self, derived: Derived) -> SourceId {
-        self.add(Text { text: derived.text.into(), origin: Origin::Derived(derived.map) })
+        self.add(derived.text.into(), Origin::Derived(derived.map))
     }
 
-    fn add(&self, text: Text) -> SourceId {
+    fn add(&self, text: Arc<str>, origin: Origin) -> SourceId {
         let mut all = self.all.write().expect(NOT_POISONED);
-        all.push(Arc::new(text));
+        all.push(Arc::new(Text { text, origin, hash: OnceLock::new() }));
         SourceId(all.len() as u32 - 1)
     }
 
     fn get(&self, id: SourceId) -> Arc<Text> {
         self.all.read().expect(NOT_POISONED)[id.0 as usize].clone()
+    }
+
+    pub fn hash(&self, id: SourceId) -> u64 {
+        let text = self.get(id);
+        *text.hash.get_or_init(|| crate::cache::hash(&text.text))
     }
 
     /// Where the first byte that is not UTF-8 stood in a file.
@@ -130,7 +136,8 @@ impl Texts {
 
     pub fn place(&self, span: Span) -> Place {
         let span = self.trace(span);
-        let Text { text, origin: Origin::File { path, line_starts, .. } } = &*self.get(span.source)
+        let Text { text, origin: Origin::File { path, line_starts, .. }, .. } =
+            &*self.get(span.source)
         else {
             unreachable!("a traced span lies in a file")
         };

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod build_script;
+mod cache;
 mod commands;
 mod data;
 mod definitions;

@@ -100,7 +100,7 @@ fn a_killed_run_leaves_whole_files_and_the_next_repairs_the_rest() {
     let mut run = Background(project.command("gen").stderr(Stdio::null()).spawn().unwrap());
     let is_writing = || {
         let mut entries = fs::read_dir(project.path("generated")).unwrap().flatten();
-        entries.any(|entry| entry.path().join("0").exists())
+        entries.any(|entry| entry.path().join("glsl/330").exists())
     };
     wait_until("it writes", || is_writing() || run.0.try_wait().unwrap().is_some());
     drop(run);
