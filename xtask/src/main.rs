@@ -1,5 +1,10 @@
 //! The `defshader` binary.
 
+/// Checking makes many small, short-lived allocations on several threads.
+#[cfg(feature = "mimalloc")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     defshader_xtask::main()
 }
