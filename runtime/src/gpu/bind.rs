@@ -120,16 +120,20 @@ impl<'a> Arguments<'a> {
     #[cold]
     fn check_levels(self, family: &Family, places: &[Place]) -> Result {
         for ((slot, given), place) in family.info.slots.iter().zip(&self.record.given).zip(places) {
-            if let (SlotKind::Texture { .. }, Some(view), Place::Resource { .. }) =
-                (slot.kind, self.texture(slot, given), place)
-            {
-                ensure!(
-                    view.storage.shown_levels() == view.levels,
-                    Mismatch,
-                    "the texture in `{}` is also given with another range of levels",
-                    slot.name
-                );
-            }
+            let (Some(view), Place::Resource { .. }) = (self.texture(slot, given), place) else {
+                continue;
+            };
+            let shown @ (first, last) = view.storage.shown_levels();
+            let fits = match slot.kind {
+                SlotKind::Image { .. } => (first..=last).contains(&view.levels.0),
+                _ => view.levels == shown,
+            };
+            let name = slot.name;
+            ensure!(
+                fits,
+                Mismatch,
+                "the texture in `{name}` is also given with another range of levels"
+            );
         }
         Ok(())
     }

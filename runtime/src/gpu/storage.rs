@@ -159,6 +159,8 @@ impl Storage {
 
     /// Allocates the levels of a bound texture.
     fn allocate(&self, gl: Gl<'_>) {
+        // Without this first, a driver has to guess at the first image whether more levels follow.
+        self.show_levels(gl, 0, (0, self.levels - 1));
         let Self { shape, format: &FormatInfo { internal, layout, ty, .. }, .. } = *self;
         let (levels, [width, height, depth]) =
             (self.levels as i32, self.gl_order(self.extent.size));
@@ -189,7 +191,6 @@ impl Storage {
             gl.tex_parameter_i32(shape, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
             gl.tex_parameter_i32(shape, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
         }
-        self.show_levels(gl, 0, (0, self.levels - 1));
     }
 
     pub(crate) fn context(&self) -> &Rc<Context> {

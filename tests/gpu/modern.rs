@@ -1,0 +1,140 @@
+//! Compute, geometry and tessellation stages, and the textures that only desktop OpenGL has.
+
+use defshader::glam::{Vec3, vec3};
+use defshader::*;
+
+use crate::shaders::*;
+use crate::support::*;
+
+fn bodies(count: usize) -> Bodies {
+    let body =
+        |index| Body { place: vec3(-0.75, 0.0, 0.0), mass: index as f32, resting: index == 2 };
+    Bodies { moved: 0, all_bodies: (0..count).map(body).collect() }
+}
+
+#[test]
+fn compute_results_are_read_back() -> Result {
+    let gpu = gpu();
+    let (nudge, buffer) = (gpu.program::<Nudge>()?, gpu.storage(&bodies(9))?);
+    // The length that the shader sees follows the buffer down as well as up.
+    for count in [5, 70, 3] {
+        buffer.set(&bodies(count))?;
+        let uniforms = NudgeUniforms { bodies: &buffer, by: Vec3::Y };
+        (0..2).try_for_each(|_| gpu.dispatch(&nudge, nudge.groups_for([71, 1, 1]), &uniforms))?;
+        let mut expected = Bodies { moved: 2 * (count as u32 - 1), ..bodies(count) };
+        expected
+            .all_bodies
+            .iter_mut()
+            .filter(|body| !body.resting)
+            .for_each(|body| body.place.y = 2.0 * body.mass);
+        assert_eq!(buffer.read()?, expected);
+    }
+    refused(buffer.set(&bodies(0)), ErrorKind::WrongSize, "at least one");
+    let uniforms = NudgeUniforms { bodies: &buffer, by: Vec3::Y };
+    refused(gpu.dispatch(&nudge, [1, u32::MAX, 1], &uniforms), ErrorKind::Limit, "work groups");
+    Ok(())
+}
+
+#[test]
+fn compute_results_are_drawn_as_a_mesh() -> Result {
+    let gpu = gpu();
+    let buffer = gpu.storage(&bodies(4))?;
+    let points = buffer.as_mesh::<Position>()?.with_primitive(Primitive::Points);
+    gpu.dispatch(
+        &gpu.program::<Nudge>()?,
+        [1; 3],
+        &NudgeUniforms { bodies: &buffer, by: Vec3::X * 0.5 },
+    )?;
+    let canvas = gpu.canvas(4, 1);
+    gpu.fill(&canvas, &points, RED, NO_DEPTH)?;
+    assert_eq!(canvas.read()?, [RED, RED, BLACK, RED]);
+
+    points.set_indices(&[3u8])?;
+    buffer.set(&bodies(3))?;
+    refused(gpu.fill(&canvas, &points, RED, NO_DEPTH), ErrorKind::OutOfRange, "3 vertices");
+    refused(buffer.as_mesh::<Placement>(), ErrorKind::Mismatch, "`placement`");
+    Ok(())
+}
+
+#[test]
+fn compute_stores_to_any_level_of_an_image() -> Result {
+    let gpu = gpu();
+    let (stamp, texture) =
+        (gpu.program::<Stamp>()?, gpu.empty_mipmapped_texture(D2(4, 2), Format::RGBA8, 2)?);
+    let run = |canvas| gpu.dispatch(&stamp, [2, 1, 1], &StampUniforms { canvas });
+    // Samplers last saw only the first level.
+    let (canvas, copy) = (gpu.canvas(2, 1), gpu.program::<Copy>()?);
+    canvas.draw(
+        &copy,
+        Geometry::vertices(3),
+        &CopyUniforms { source: &texture.with_levels(0..1)? },
+    )?;
+    run(texture.image(1))?;
+    canvas.draw(
+        &copy,
+        Geometry::vertices(3),
+        &CopyUniforms { source: &texture.with_levels(1..2)? },
+    )?;
+    assert_eq!(canvas.read()?, [[0, 0, 0, 9], [1, 0, 0, 9]]);
+    refused(run(texture.image(2)), ErrorKind::OutOfRange, "level 2");
+    let other = gpu.empty_texture(D2(2, 1), Format::RGBA16F)?;
+    refused(run(other.image(0)), ErrorKind::Mismatch, "`rgba8`, and the texture is RGBA16F");
+    Ok(())
+}
+
+#[test]
+fn layered_targets_are_chosen_from_by_a_geometry_stage() -> Result {
+    let gpu = gpu();
+    let (program, cube) =
+        (gpu.program::<EachLayer>()?, gpu.empty_mipmapped_texture(Cube(2), Format::R8, 2)?);
+    let target = gpu.target().color(cube.level(1)).build()?;
+    target.draw(&program, Geometry::vertices(3), &())?;
+    assert_eq!(cube.read_level::<u8>(1)?, [10, 11, 12, 13, 14, 15]);
+    let points = target.draw(&program, Geometry::vertices(3).primitive(Primitive::Points), &());
+    refused(points, ErrorKind::Mismatch, "takes Triangles");
+    Ok(())
+}
+
+#[test]
+fn patches_are_tessellated() -> Result {
+    let gpu = gpu();
+    let (program, canvas) = (gpu.program::<Patched>()?, gpu.canvas(2, 2));
+    let mesh = gpu.mesh(&[[9.0, 9.0], [0.0, -1.0], [9.0, 9.0], [-1.0, 0.0]].map(|uv| Uv { uv }))?;
+    let draw = |primitive| canvas.draw(&program, Geometry::from(&mesh).primitive(primitive), &());
+    draw(Primitive::Patches(2))?;
+    assert_eq!(canvas.read()?, [BLACK, WHITE, WHITE, BLACK]);
+    refused(draw(Primitive::Triangles), ErrorKind::Mismatch, "takes Patches");
+    refused(draw(Primitive::Patches(0)), ErrorKind::Limit, "not 0");
+    let untessellated = gpu.band(0.0, 1.0, 0.0).with_primitive(Primitive::Patches(3));
+    refused(gpu.fill(&canvas, &untessellated, RED, NO_DEPTH), ErrorKind::Mismatch, "Patches(3)");
+    Ok(())
+}
+
+#[test]
+fn desktop_shapes_and_doubles() -> Result {
+    let gpu = gpu();
+    let numbers = |first: u8, count: u8| Vec::from_iter(first..first + count);
+    let samples = gpu.empty_texture(D2Multisample(1, 1, 4), Format::R8)?;
+    let sample_layers = gpu.empty_texture(shape::D2MultisampleArray(1, 1, 2, 4), Format::R8)?;
+    gpu.target().color(&samples).build()?.clear(Color::rgb(0.2, 0.0, 0.0))?;
+    gpu.target().color(sample_layers.layer(1)).build()?.clear(Color::rgb(0.4, 0.0, 0.0))?;
+    let uniforms = DesktopSamplersUniforms {
+        row: &gpu.mipmapped_texture(shape::D1(2), Format::R8, &numbers(10, 2))?,
+        rows: &gpu.texture(shape::D1Array(2, 3), Format::R8, &numbers(20, 6))?,
+        rectangle: &gpu.texture(shape::Rect(2, 1), Format::R8, &numbers(30, 2))?,
+        long_row: &gpu.texture(shape::Buffer(2), Format::R8, &numbers(40, 2))?,
+        cubes: &gpu.texture(shape::CubeArray(1, 2), Format::R8, &numbers(50, 12))?,
+        samples: &samples,
+        sample_layers: &sample_layers,
+        fine: 1.0 + 0.6e-10,
+    };
+    let (first, rest) = (gpu.texel(BLACK), gpu.texel(BLACK));
+    let target = gpu.target().color(&first).color(&rest).build()?;
+    target.draw(&gpu.program::<DesktopSamplers>()?, Geometry::vertices(3), &uniforms)?;
+    assert_eq!([first.read::<u8>()?, rest.read()?], [[11, 23, 31, 41], [58, 51, 102, 153]]);
+    assert_eq!(
+        [uniforms.rows.read::<u8>()?, uniforms.long_row.read()?],
+        [numbers(20, 6), numbers(40, 2)]
+    );
+    Ok(())
+}
