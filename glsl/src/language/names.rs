@@ -1,8 +1,10 @@
 //! Interned names. Those that GLSL defines are interned once for the process, with their meanings.
 
-use std::sync::{Arc, LazyLock};
+use std::hash::Hasher;
+use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
 
 use super::words::{self, Word};
 use crate::builtins;
@@ -55,32 +57,79 @@ impl Predefined {
     }
 
     pub fn find(text: &str) -> Option<&'static Self> {
-        TABLE.symbols.get(text)?.predefined()
+        Symbol(TABLE.texts.find(hash(text), text)?).predefined()
     }
 }
 
-#[derive(Default)]
+fn hash(text: &str) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write(text.as_bytes());
+    // The table takes its buckets from the low bits, which this hash mixes least.
+    hasher.finish().rotate_left(26)
+}
+
+/// Numbered texts in one buffer, so that a new one needs no allocation of its own.
+#[derive(Debug)]
+struct Texts {
+    buffer: String,
+    /// Where each text starts, and then where the last one ends.
+    bounds: Vec<u32>,
+    numbers: HashTable<(u32, u64)>,
+}
+
+impl Texts {
+    fn with_capacity(count: usize) -> Self {
+        let mut bounds = Vec::with_capacity(count);
+        bounds.push(0);
+        Self {
+            buffer: String::with_capacity(count * 12),
+            bounds,
+            numbers: HashTable::with_capacity(count),
+        }
+    }
+
+    fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    fn get(&self, number: usize) -> &str {
+        &self.buffer[self.bounds[number] as usize..self.bounds[number + 1] as usize]
+    }
+
+    fn find(&self, hash: u64, text: &str) -> Option<u32> {
+        let same =
+            |&(number, known): &(u32, u64)| known == hash && self.get(number as usize) == text;
+        self.numbers.find(hash, same).map(|found| found.0)
+    }
+
+    fn intern(&mut self, hash: u64, text: &str) -> u32 {
+        self.find(hash, text).unwrap_or_else(|| {
+            let number = self.len() as u32;
+            self.buffer.push_str(text);
+            self.bounds.push(self.buffer.len() as u32);
+            self.numbers.insert_unique(hash, (number, hash), |entry| entry.1);
+            number
+        })
+    }
+}
+
 struct Table {
-    symbols: FxHashMap<Box<str>, Symbol>,
+    texts: Texts,
     entries: Vec<Predefined>,
 }
 
 impl Table {
     fn entry(&mut self, text: &str) -> &mut Predefined {
-        let symbol = self.symbols.get(text).copied().unwrap_or_else(|| {
-            let symbol = Symbol(self.entries.len() as u32);
+        let index = self.texts.intern(hash(text), text) as usize;
+        if index == self.entries.len() {
             self.entries.push(Predefined { text: text.into(), ..Predefined::default() });
-            self.symbols.insert(text.into(), symbol);
-            symbol
-        });
-        &mut self.entries[symbol.index()]
+        }
+        &mut self.entries[index]
     }
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let mut table = Table::default();
-    table.symbols.reserve(800);
-    table.entries.reserve(800);
+    let mut table = Table { texts: Texts::with_capacity(800), entries: Vec::with_capacity(800) };
     for text in KNOWN {
         table.entry(text);
     }
@@ -96,34 +145,29 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     table
 });
 
-/// The names of one stage.
+/// The names of one stage. Its own are numbered after the predefined ones.
 #[derive(Debug)]
 pub(crate) struct Names {
-    symbols: FxHashMap<Arc<str>, Symbol>,
-    texts: Vec<Arc<str>>,
+    predefined: &'static Texts,
+    own: Texts,
 }
 
 impl Names {
     pub fn new() -> Self {
-        let symbols = FxHashMap::with_capacity_and_hasher(200, Default::default());
-        Self { symbols, texts: Vec::with_capacity(200) }
+        Self { predefined: &TABLE.texts, own: Texts::with_capacity(200) }
     }
 
     pub fn intern(&mut self, text: &str) -> Symbol {
-        if let Some(&symbol) = TABLE.symbols.get(text).or_else(|| self.symbols.get(text)) {
-            return symbol;
-        }
-        let symbol = Symbol(self.len() as u32);
-        let text = Arc::<str>::from(text);
-        self.texts.push(text.clone());
-        self.symbols.insert(text, symbol);
-        symbol
+        let (hash, first) = (hash(text), self.predefined.len() as u32);
+        Symbol(
+            self.predefined.find(hash, text).unwrap_or_else(|| first + self.own.intern(hash, text)),
+        )
     }
 
     /// A new name: `wanted`, with an ending if the text has that name already.
     pub fn fresh(&mut self, wanted: &str) -> Symbol {
         let mut text = wanted.to_owned();
-        while self.symbols.contains_key(&*text) {
+        while self.own.find(hash(&text), &text).is_some() {
             text += "_ds";
         }
         self.intern(&text)
@@ -135,7 +179,7 @@ impl Names {
 
     /// One more than the highest symbol's index.
     pub fn len(&self) -> usize {
-        TABLE.entries.len() + self.texts.len()
+        self.predefined.len() + self.own.len()
     }
 }
 
@@ -143,9 +187,9 @@ impl std::ops::Index<Symbol> for Names {
     type Output = str;
 
     fn index(&self, symbol: Symbol) -> &str {
-        match symbol.predefined() {
-            Some(predefined) => &predefined.text,
-            None => &self.texts[symbol.index() - TABLE.entries.len()],
+        match symbol.index().checked_sub(self.predefined.len()) {
+            Some(own) => self.own.get(own),
+            None => self.predefined.get(symbol.index()),
         }
     }
 }

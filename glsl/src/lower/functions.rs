@@ -19,6 +19,7 @@ impl Lowerer<'_> {
         // A call of one without a body is beyond naga, but its prototype alone is not.
         let Some(body) = &function.body else { return Ok(()) };
         let result = self.value_type(function.result);
+        self.code.function.body = naga::Block::with_capacity(body.len() * 4);
         self.code.function.name = Some(module.names[function.name].to_owned());
         self.code.function.result = result.map(|ty| FunctionResult { ty, binding: None });
         function.parameters.iter().try_for_each(|&parameter| self.parameter(parameter))?;

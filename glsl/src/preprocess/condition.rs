@@ -96,7 +96,7 @@ impl Preprocessor<'_> {
         self.constants.iter().find(|(known, _)| known == text).map(|&(_, value)| value)
     }
 
-    pub(super) fn is_defined(&mut self, name: Symbol) -> bool {
+    pub(super) fn is_defined(&self, name: Symbol) -> bool {
         self.is_macro(name) || self.constant(name).is_some_and(|value| value != Value::Bool(false))
     }
 

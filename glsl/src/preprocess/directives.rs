@@ -4,8 +4,22 @@ use super::Preprocessor;
 use super::token::{Kind, Token};
 use crate::{Code, SourceId, Span, closest, limits};
 
-const DIRECTIVES: &str =
-    "define undef if ifdef ifndef elif else endif error pragma extension version line include";
+const DIRECTIVES: [&str; 14] = [
+    "define",
+    "endif",
+    "if",
+    "ifdef",
+    "else",
+    "ifndef",
+    "elif",
+    "pragma",
+    "undef",
+    "include",
+    "extension",
+    "error",
+    "version",
+    "line",
+];
 
 impl Preprocessor<'_> {
     pub(super) fn directive(&mut self, hash: Span) {
@@ -14,9 +28,12 @@ impl Preprocessor<'_> {
             return;
         }
         let span = hash.to(name.span);
-        let known = DIRECTIVES.split(' ').find(|&known| known == self.text(&name));
-        if known == Some("include") {
-            return self.include(span);
+        let text = self.text(&name);
+        let known = DIRECTIVES.into_iter().find(|&known| known == text);
+        match known {
+            Some("include") => return self.include(span),
+            Some("pragma") => return self.pragma(),
+            _ => {}
         }
         let line = self.rest_of_line();
         match known {
@@ -24,7 +41,7 @@ impl Preprocessor<'_> {
             Some("undef") => self.undefine(span, &line),
             Some("extension") => self.extension(span, &line),
             Some("line") => self.renumber(span, line),
-            Some("pragma") => self.pragma(&line),
+
             Some("error") => {
                 let end = line.last().map_or(span, |last| last.span);
                 let message = format!("#error {}", self.spell(&line));
@@ -38,7 +55,7 @@ impl Preprocessor<'_> {
                 let text = name.text(&self.out.names);
                 let error =
                     self.report.add(Code::Directive, span, format!("`#{text}` is not a directive"));
-                if let Some(meant) = closest(text, DIRECTIVES.split(' ')) {
+                if let Some(meant) = closest(text, DIRECTIVES) {
                     error.help(format!("did you mean `#{meant}`?"));
                 }
             }
@@ -52,11 +69,16 @@ impl Preprocessor<'_> {
         tokens.iter().flat_map(spaced).collect::<String>().trim_start().to_owned()
     }
 
-    fn pragma(&mut self, line: &[Token]) {
-        match self.spell(line).replace(' ', "").as_str() {
+    fn pragma(&mut self) {
+        let first = self.lex();
+        match self.text(&first) {
             "once" => _ = self.included_once.insert(self.current.lexer.source),
-            "STDGLinvariant(all)" => self.out.all_invariant = true,
-            _ => {}
+            "STDGL" => {
+                let line = self.rest_of_line();
+                self.out.all_invariant |= self.spell(&line).replace(' ', "") == "invariant(all)";
+            }
+            _ if first.kind == Kind::Newline => {}
+            _ => self.current.lexer.skip_line(),
         }
     }
 

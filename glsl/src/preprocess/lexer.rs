@@ -6,6 +6,15 @@ use super::token::{Kind, Token};
 use crate::language::names::{Names, Symbol};
 use crate::{SourceId, Span};
 
+static WORD_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 #[derive(Clone)]
 pub(super) struct Lexer {
     pub source: SourceId,
@@ -26,10 +35,15 @@ impl Lexer {
         Self { source, text, joins, at, line_start: true, open_comment: None }
     }
 
+    #[inline]
     fn span(&self, start: usize, end: usize) -> Span {
-        if self.joins.is_empty() {
-            return Span { source: self.source, start: start as u32, end: end as u32 };
+        match self.joins.is_empty() {
+            true => Span { source: self.source, start: start as u32, end: end as u32 },
+            false => self.span_before_joining(start, end),
         }
+    }
+
+    fn span_before_joining(&self, start: usize, end: usize) -> Span {
         let removed = |before: usize| match self.joins.partition_point(|join| join.0 < before) {
             0 => 0,
             count => self.joins[count - 1].1,
@@ -55,12 +69,18 @@ impl Lexer {
         self.at = at;
     }
 
+    fn skip_until(&mut self, [a, b, c]: [u8; 3]) {
+        let rest = &self.text.as_bytes()[self.at..];
+        self.at += memchr::memchr3(a, b, c, rest).unwrap_or(rest.len());
+    }
+
     /// Skips spaces and comments, up to a token or the end of the line.
+    #[inline]
     fn skip_blank(&mut self) {
         loop {
             self.skip_while(|byte| matches!(byte, b' ' | b'\t' | 0x0b | 0x0c));
             match (self.byte(0), self.byte(1)) {
-                (b'/', b'/') => self.skip_while(|byte| byte != b'\n' && byte != b'\r'),
+                (b'/', b'/') => self.skip_until([b'\n', b'\r', b'\r']),
                 (b'/', b'*') => self.skip_block_comment(),
                 _ => return,
             }
@@ -68,8 +88,9 @@ impl Lexer {
     }
 
     fn skip_block_comment(&mut self) {
-        match self.text[self.at + 2..].find("*/") {
-            Some(length) => self.at += length + 4,
+        let inside = &self.text.as_bytes()[self.at + 2..];
+        match memchr::memchr_iter(b'/', inside).find(|&at| at > 0 && inside[at - 1] == b'*') {
+            Some(slash) => self.at += slash + 3,
             None => {
                 self.open_comment = Some(self.span(self.at, self.at + 2));
                 self.at = self.text.len();
@@ -81,18 +102,26 @@ impl Lexer {
     pub fn skip_to_directive(&mut self) {
         loop {
             self.skip_blank();
-            match self.byte(0) {
-                _ if self.at >= self.text.len() => return,
-                b'#' if self.line_start => return,
-                b'\n' | b'\r' => {
-                    self.at += 1;
-                    self.line_start = true;
-                }
-                _ => {
-                    self.at += 1;
-                    self.line_start = false;
-                    self.skip_while(|byte| !matches!(byte, b'\n' | b'\r' | b'/'));
-                }
+            if self.line_start && self.byte(0) == b'#' {
+                return;
+            }
+            self.skip_line();
+            if self.at == self.text.len() {
+                return;
+            }
+            self.at += 1;
+            self.line_start = true;
+        }
+    }
+
+    /// Skips the rest of the line.
+    pub fn skip_line(&mut self) {
+        loop {
+            self.skip_until([b'\n', b'\r', b'/']);
+            match (self.byte(0), self.byte(1)) {
+                (b'/', b'/' | b'*') => self.skip_blank(),
+                (b'/', _) => self.at += 1,
+                _ => return,
             }
         }
     }
@@ -111,6 +140,7 @@ impl Lexer {
         Some((rest[..length].to_owned(), self.span(start, self.at)))
     }
 
+    #[inline]
     pub fn next(&mut self, names: &mut Names) -> Token {
         let before = self.at;
         self.skip_blank();
@@ -125,9 +155,10 @@ impl Lexer {
         Token { kind, symbol, span, starts_line, after_space: start > before, frozen: false }
     }
 
+    #[inline]
     fn scan(&mut self) -> Kind {
         use Kind::*;
-        let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        let is_word = |byte: u8| WORD_BYTES[usize::from(byte)];
         let (first, second) = (self.byte(0), self.byte(1));
         // An operator alone, doubled, and followed by `=`.
         let (single, doubled, with_equal) = match first {
@@ -196,7 +227,7 @@ impl Lexer {
 
 fn join_lines(text: Arc<str>) -> (Arc<str>, Vec<(usize, usize)>) {
     let (mut joined, mut joins, mut copied) = (String::new(), Vec::new(), 0);
-    for (at, _) in text.match_indices('\\') {
+    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
         let length = match text.as_bytes()[at + 1..] {
             // Many Shift-JIS characters end in the backslash's byte.
             _ if at > 0 && !text.as_bytes()[at - 1].is_ascii() => continue,

@@ -30,13 +30,21 @@ pub(super) struct Macros {
 }
 
 impl Macros {
+    pub fn is_idle(&self) -> bool {
+        self.pending.is_empty()
+    }
+
+    pub fn defines(&self, name: Symbol) -> bool {
+        matches!(self.table.get(name.index()), Some(Some(_)))
+    }
+
     fn get(&mut self, name: Symbol) -> Option<&mut (Rc<Definition>, bool)> {
         self.table.get_mut(name.index())?.as_mut()
     }
 
     fn set(&mut self, name: Symbol, definition: Option<Definition>) {
         if self.table.len() <= name.index() {
-            self.table.resize(name.index() + 1, None);
+            self.table.resize_with(name.index() + 64, || None);
         }
         self.table[name.index()] = definition.map(|definition| (Rc::new(definition), false));
     }
@@ -81,8 +89,8 @@ impl Preprocessor<'_> {
         Token::new(Kind::Number, self.out.names.intern(&value.to_string()), span)
     }
 
-    pub(super) fn is_macro(&mut self, name: Symbol) -> bool {
-        self.macros.get(name).is_some() || self.names_extension(name)
+    pub(super) fn is_macro(&self, name: Symbol) -> bool {
+        self.macros.defines(name) || self.names_extension(name)
     }
 
     /// Whether `name` is the macro by which a driver announces a supported extension. A target
@@ -210,6 +218,11 @@ impl Preprocessor<'_> {
         self.count_copied(tokens.len(), span);
         if self.stopped {
             return Vec::new();
+        }
+        let is_plain =
+            |token: &Token| !self.macros.defines(token.symbol) && token.symbol != Symbol::DEFINED;
+        if tokens.iter().all(is_plain) {
+            return tokens.to_vec();
         }
         self.macros.depth += 1;
         self.macros.pending.push(Token::new(Kind::End, Symbol::EMPTY, span));

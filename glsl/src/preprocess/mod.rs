@@ -55,6 +55,8 @@ struct Preprocessor<'a> {
     including: Vec<Open>,
     included_once: FxHashSet<SourceId>,
     macros: Macros,
+    /// A token that has left the lexer, and is still to be handled.
+    looked_at: Option<Token>,
     bytes_read: usize,
     /// Set by a fault after which nothing more can be read.
     stopped: bool,
@@ -83,6 +85,7 @@ pub(crate) fn preprocess(
         including: Vec::new(),
         included_once: FxHashSet::default(),
         macros: Macros::default(),
+        looked_at: None,
         bytes_read: 0,
         stopped: false,
     };
@@ -112,14 +115,31 @@ impl Preprocessor<'_> {
         self.current = self.open(piece, Span { source: piece, start: 0, end: 0 });
         self.read_version(first);
         loop {
+            self.copy_plain_tokens();
             let token = self.next_expanded();
             if token.kind == Kind::End {
                 return token.span;
             }
-            if self.out.tokens.len() == limits::TOKENS {
+            if self.out.tokens.len() >= limits::TOKENS {
                 self.stop(token.span, format!("the stage has over {} tokens", limits::TOKENS));
             }
             self.out.tokens.push(token);
+        }
+    }
+
+    /// Passes tokens straight through, as most can be, up to one that needs a closer look.
+    fn copy_plain_tokens(&mut self) {
+        let (lexer, out) = (&mut self.current.lexer, &mut self.out);
+        while self.macros.is_idle() && !self.stopped && out.tokens.len() < limits::TOKENS {
+            let token = lexer.next(&mut out.names);
+            match token.kind {
+                Kind::Newline => {}
+                Kind::Hash | Kind::End => return self.looked_at = Some(token),
+                Kind::Name if self.macros.defines(token.symbol) => {
+                    return self.looked_at = Some(token);
+                }
+                _ => out.tokens.push(token),
+            }
         }
     }
 
@@ -132,7 +152,7 @@ impl Preprocessor<'_> {
             self.stop(place, format!("the stage has over {limit} MiB of text"));
             text = "".into();
         }
-        self.out.tokens.reserve(text.len() / 6);
+        self.out.tokens.reserve(text.len() / 4);
         Open::new(source, text)
     }
 
@@ -150,7 +170,7 @@ impl Preprocessor<'_> {
     /// The next token of code, after acting on the directives before it.
     fn next_in_text(&mut self) -> Token {
         loop {
-            let token = self.lex();
+            let token = self.looked_at.take().unwrap_or_else(|| self.lex());
             match token.kind {
                 _ if self.stopped => return Token { kind: Kind::End, ..token },
                 Kind::Newline => {}

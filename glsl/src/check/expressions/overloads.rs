@@ -79,8 +79,12 @@ impl Checker<'_> {
         }
     }
 
-    fn own_functions(&self, name: Name) -> impl Iterator<Item = Callee> + Clone {
-        self.overloads.get(&name.symbol).into_iter().flatten().map(|&id| Callee::Own(id))
+    fn own_functions(&self, name: Name) -> impl Iterator<Item = Callee> {
+        self.overloads
+            .get(&name.symbol)
+            .map_or(&[][..], Vec::as_slice)
+            .iter()
+            .map(|&id| Callee::Own(id))
     }
 
     pub(super) fn resolve(
@@ -112,18 +116,28 @@ impl Checker<'_> {
     ) -> Result<Callee, Vec<Callee>> {
         let language = &self.module.language;
         let types = || arguments.iter().map(|&argument| self.ty(argument));
-        let exact = |&callee: &Callee| {
+        let own_exact = |&callee: &Callee| {
             self.arity(callee) == arguments.len()
-                && types()
-                    .enumerate()
-                    .all(|(index, ty)| self.parameter(callee, index).0 == ty && ty != Ty::Void)
+                && types().enumerate().all(|(at, ty)| self.parameter(callee, at).0 == ty)
         };
+        let builtin_exact = |overload: &&Overload| {
+            let wanted =
+                overload.parameters.iter().map(|parameter| (parameter.ty, parameter.length));
+            overload.parameters.len() == arguments.len()
+                && wanted.zip(types()).all(|(wanted, given)| wanted == (given, None))
+                && overload.exists_in(language)
+        };
+        let exact = self
+            .own_functions(name)
+            .find(own_exact)
+            .or_else(|| builtins.iter().find(builtin_exact).map(Callee::Builtin));
+        if let Some(callee) = exact {
+            return Ok(callee);
+        }
         let exists =
             |callee: &Callee| !matches!(callee, Callee::Builtin(o) if !o.exists_in(language));
         let all = self.own_functions(name).chain(builtins.iter().map(Callee::Builtin));
-        if let Some(callee) = all.clone().filter(exact).find(exists) {
-            return Ok(callee);
-        }
+
         let fitting: Vec<Callee> =
             all.filter(|&callee| self.fits(callee, arguments)).filter(exists).collect();
         let better_somewhere = |a: Callee, b: Callee| {
