@@ -7,6 +7,7 @@ mod types;
 
 pub use opaque::{Dimension, ImageFormat, Opaque, OpaqueKind};
 pub use packing::Packing;
+pub(crate) use packing::round_up;
 pub(crate) use reflect::{Reflector, lay_out_block};
 pub use types::{Numeric, Scalar, Struct, Type, Value};
 

@@ -9,6 +9,7 @@ use super::memory::Data;
 use super::types::{Form, array_size};
 use super::{Beyond, Lowered, Lowerer};
 use crate::builtins::Passing;
+use crate::interface::round_up;
 use crate::language::names::Symbol;
 use crate::language::words::Keyword;
 use crate::tree::{ExprKind, Module, Storage, StructId, Ty, Variable, VariableId};
@@ -137,9 +138,13 @@ impl Lowerer<'_> {
             .unwrap_or_default();
         let mut members = Vec::new();
         for (index, member) in laid_out.into_iter().enumerate() {
-            // naga counts one element of an array without a length.
+            // naga counts one element of an array without a length, and wants the span aligned. No
+            // alignment is above a `dvec4`'s.
             if let Type::Array(element, None) = &member.ty {
-                span = member.offset.saturating_add(member.packing.array_stride(element));
+                span = round_up(
+                    member.offset.saturating_add(member.packing.array_stride(element)),
+                    32,
+                );
             }
             let ty = self
                 .data_type(declared.fields[index].ty, self.member_form(id, block, index as u32));
