@@ -11,7 +11,7 @@ use crate::cache::Cache;
 use crate::diagnostic::{Code, Diagnostic, Fault, Faults, Place, quoted_list};
 use crate::project::Project;
 use crate::texts::{Inputs, Texts};
-use crate::{Tally, check, model, parallel, syntax};
+use crate::{Tally, check, limits, model, parallel, syntax};
 
 /// The settings of a run. [`build`](crate::build) is short for `Generator::new(manifest).build()`.
 ///
@@ -54,7 +54,7 @@ impl Generator {
         }
     }
 
-    /// Checks and emits every shader for these targets, in place of those in the definitions.
+    /// Replaces the manifest's `targets`. A shader that lists its own keeps them.
     pub fn targets(self, targets: impl IntoIterator<Item = Version>) -> Self {
         Self { targets: targets.into_iter().collect(), ..self }
     }
@@ -158,6 +158,11 @@ fn diagnostics(found: Vec<(Fault, Option<&str>)>, texts: &Texts) -> Vec<Diagnost
         }
         merged[place].1.extend(shader);
     }
+    let mut counts = [0; 2];
+    merged.retain(|(fault, _)| {
+        counts[usize::from(fault.is_error())] += 1;
+        counts[usize::from(fault.is_error())] <= limits::MESSAGES
+    });
     let mut files = HashMap::new();
     let trace = |(fault, mut shaders): (Fault, Vec<&str>)| {
         shaders.dedup();

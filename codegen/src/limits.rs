@@ -7,6 +7,9 @@ use crate::diagnostic::{Code, Faults};
 /// The bytes in one file.
 pub const FILE_BYTES: u64 = 16 << 20;
 
+/// The errors, and the warnings, that one run reports.
+pub const MESSAGES: usize = 2000;
+
 /// A limit on a count, and what it counts.
 #[derive(Clone, Copy)]
 pub struct Limit(pub usize, &'static str);
@@ -19,6 +22,7 @@ pub const ARRAY_LENGTH: Limit = Limit(1 << 20, "elements in an array");
 pub const DIMENSIONS: Limit = Limit(8, "array dimensions");
 pub const FIELDS: Limit = Limit(4096, "fields, nested ones included");
 pub const ATTRIBUTES: Limit = Limit(256, "attributes or classes in a vertex class");
+pub const INPUTS: Limit = Limit(2 * ATTRIBUTES.0, "vertex inputs");
 pub const COLUMNS: Limit = Limit(32, "columns and elements in one attribute");
 pub const BLOCK_BYTES: Limit = Limit(1 << 27, "bytes in a block or buffer");
 pub const SLOTS: Limit = Limit(16384, "uniforms in a shader, with each array of structs spelt out");

@@ -25,7 +25,7 @@ use report::MessageFormat;
 
 /// Checks shaders, and generates GLSL and typed Rust bindings from their definitions.
 #[derive(Parser)]
-#[command(name = "defshader", version)]
+#[command(name = "defshader", bin_name = "defshader", version)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,

@@ -32,12 +32,12 @@ pub fn forever(manifest: &Path, arguments: &Gen, format: MessageFormat) -> ! {
     let (generator, mut cache) = (Generator::new(manifest), Cache::default());
     loop {
         let outcome = generator.check_again(&mut cache);
+        // An editor may be halfway through its save, with the file empty or moved away.
         if outcome.project.is_none() {
-            // An editor may be halfway through its save, with the file empty or moved away.
             thread::sleep(POLL * 2);
-            if outcome.inputs.changed() {
-                continue;
-            }
+        }
+        if outcome.inputs.changed() {
+            continue;
         }
         if let Some(Err(error)) =
             live.as_ref().map(|path| publish(path, &live_text(&absolute, &outcome)))

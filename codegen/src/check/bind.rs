@@ -8,6 +8,7 @@ use defshader_glsl::{Interface, Placement, Span, StageLayout, Type, Variable, cl
 
 use super::slots::{self, Resource, ResourceKind, SlotKind};
 use crate::diagnostic::{Code, Fault, Faults};
+use crate::limits;
 use crate::model::{
     Attribute, Class, ClassKind, ClassList, Definitions, ShaderDefinition, StorageFormat,
     element_count,
@@ -61,6 +62,7 @@ pub(super) fn bind(
     faults: &mut Faults,
 ) -> Option<Bindings> {
     let errors = faults.errors;
+    limits::INPUTS.check(interface.inputs.len(), shader.name.span, faults)?;
     let (inputs, own_class) = inputs(shader, &interface.inputs, faults);
     if !shader.stages[0].is_complete() {
         // One class serves many shaders, so each may ignore some of its attributes.

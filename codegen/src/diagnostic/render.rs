@@ -70,7 +70,7 @@ fn show<'a>(
 ) -> Group<'a> {
     let path = place.file.replace(char::is_control, " ");
     let Some(excerpt) = &place.excerpt else {
-        return group.element(Origin::path(path).line(place.line));
+        return group.element(Origin::path(path).line(place.line).char_column(place.column));
     };
     let snippet = Snippet::source(&excerpt.text[excerpt.line.clone()]);
     let mark = kind.span(excerpt.marked.clone()).label(label);

@@ -61,7 +61,7 @@ pub(crate) fn include_dirs(files: &Files, texts: &Texts, faults: &mut Faults) ->
     files.list.iter().flat_map(|file| &file.include_dirs).map(resolve).collect()
 }
 
-/// `targets`, if not empty, replaces every list of targets in the files.
+/// `targets`, if not empty, replaces the root's list.
 pub(crate) fn resolve(
     files: &Files,
     targets: &[Version],

@@ -174,7 +174,9 @@ impl Resolver<'_> {
 
     fn targets(&mut self, written: &Shader, stages: &[StageDefinition]) -> Option<Vec<Version>> {
         let mut targets = match written.targets.as_ref().or(self.file_targets) {
-            _ if !self.forced_targets.is_empty() => self.forced_targets.to_vec(),
+            _ if written.targets.is_none() && !self.forced_targets.is_empty() => {
+                self.forced_targets.to_vec()
+            }
             Some(list) if list.value.is_empty() => {
                 if !self.incomplete {
                     self.faults.add(Code::Value, list.span, "`targets` is empty");

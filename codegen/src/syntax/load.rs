@@ -109,8 +109,29 @@ fn parse(source: SourceId, texts: &Texts, faults: &mut Faults) -> Option<File> {
                 "duplicate key" => format!("duplicate key `{}`", &text[bytes.clone()]),
                 message => format!("this is not valid TOML: {message}"),
             };
-            faults.add(Code::Toml, span(source, bytes), message);
+            let help = toml_hint(&text, bytes.start);
+            faults.add(Code::Toml, span(source, bytes), message).help = help;
             None
         }
     }
+}
+
+/// Names a cause that the parser's message hides, at or just before the byte `at`.
+fn toml_hint(text: &str, at: usize) -> Option<String> {
+    let (before, after) = text.split_at(at);
+    if before.ends_with('\\') || after.starts_with('\\') {
+        return Some(
+            "between double quotes `\\` starts an escape; write `/`, or use single quotes".into(),
+        );
+    }
+    let near = before
+        .chars()
+        .next_back()
+        .into_iter()
+        .chain(after.chars().take_while(|&c| c != '\n').take(40));
+    let odd = near.take_while(|&c| c != '#').find(|c| !c.is_ascii() && !c.is_alphanumeric())?;
+    Some(format!(
+        "the line holds U+{:04X}, which TOML does not take for a space or a quote",
+        u32::from(odd)
+    ))
 }

@@ -29,9 +29,11 @@ impl Inputs {
         self.files.iter().filter(|(_, stamp)| stamp.is_some()).map(|(path, _)| path.as_path())
     }
 
-    /// The folders that glob patterns searched.
+    /// The folders that glob patterns searched or, for a missing one, where it would appear.
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
-        self.globs.iter().map(|glob| glob.folder.as_path()).filter(|folder| folder.is_dir())
+        let existing =
+            |glob| Path::ancestors(glob).find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+        self.globs.iter().map(|glob| glob.folder.as_path()).map(existing)
     }
 
     /// Whether a run would now find something else.

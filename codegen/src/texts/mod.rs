@@ -45,6 +45,9 @@ struct Files {
     inputs: Inputs,
 }
 
+/// A longer line is not shown: the renderer would measure all of it for each message.
+const LONGEST_EXCERPT: usize = 10_000;
+
 const NOT_POISONED: &str = "no thread panics while it holds the texts";
 
 impl Texts {
@@ -151,7 +154,11 @@ impl Texts {
             file: tidy(path).display().to_string(),
             line,
             column: text[from..start].chars().count() + 1,
-            excerpt: Some(Excerpt { text: text.clone(), line: from..to, marked }),
+            excerpt: (to - from <= LONGEST_EXCERPT).then(|| Excerpt {
+                text: text.clone(),
+                line: from..to,
+                marked,
+            }),
         }
     }
 
@@ -195,7 +202,11 @@ pub(crate) fn span(source: SourceId, bytes: std::ops::Range<usize>) -> Span {
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> String {
-    format!("cannot read `{}`: {error}", tidy(path).display())
+    let name = tidy(path).display().to_string();
+    match name.contains(char::is_control) {
+        true => format!("cannot read {name:?}, where TOML took a backslash for an escape: {error}"),
+        false => format!("cannot read `{name}`: {error}"),
+    }
 }
 
 fn join(folder: &Path, written: &str) -> PathBuf {

@@ -46,6 +46,11 @@ fn cargo_runs_it_again_exactly_when_an_input_changes() {
     project.edit("parts/a.toml", "vec4(yx", "vec4(xy");
     run().exits(0).says("0.75");
 
+    let watching_the_target = format!("['{}/*.none', ", crate::support::target_folder().display());
+    project.edit("shaders.toml", "[", &watching_the_target);
+    run().exits(0).says("Cargo cannot watch a folder that holds its own output");
+    run().exits(0).says("Fresh with-build-script");
+
     project.edit("shaders.toml", "'parts/*.toml'", "'parts/*.toml', 'odd*/*.toml'");
     project.write("odd\ncargo::rustc-cfg=injected/c.toml", "[constants]\nN = 1");
     let odd = run().exits(0).says("Cargo cannot watch the name").stderr;

@@ -53,6 +53,7 @@ fn target_replaces_the_versions() {
     let project = Project::new(&RECTANGLE.replace("vec4(1.0, 1.0, 1.0, 1.0)", "vec4(bitCount(1))"));
     project.run("check").exits(1);
     project.run("check --target 400 --target 310es").exits(0).says("4 stages");
+    Project::valid("tour").run("check --target 410").exits(0);
     project.write("a.frag", GOOD);
     project.run("check a.frag --target 300es").exits(0);
 }

@@ -27,6 +27,15 @@ fn a_huge_file() {
 }
 
 #[test]
+fn a_flood_of_errors_on_one_line() {
+    let project = Project::new(&format!(
+        "limits = {{ {} z = 1 }}",
+        numbered(50_000, |n| format!("k{n} = 1,"))
+    ));
+    project.run("check").exits(1).says("2000 errors");
+}
+
+#[test]
 fn deep_toml() {
     refused(&format!("a = {}{}", "[".repeat(100_000), "]".repeat(100_000)), "TOML");
     refused(&format!("{}b = 1", "a.".repeat(100_000)), "TOML");
