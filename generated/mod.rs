@@ -545,7 +545,7 @@ impl ds::DrawShader for HelloRectangle {
 #[derive(Clone, Copy, Debug)]
 pub struct TexturedCube;
 
-/// What a draw with [`TexturedCube`] needs.
+/// What a draw with [`struct@TexturedCube`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct TexturedCubeUniforms<'a> {
     /// `mat4 to_clip`
@@ -605,7 +605,7 @@ impl ds::DrawShader for TexturedCube {
 #[derive(Clone, Copy, Debug)]
 pub struct Copy;
 
-/// What a draw with [`Copy`] needs.
+/// What a draw with [`struct@Copy`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct CopyUniforms<'a> {
     /// `sampler2D source`
@@ -661,7 +661,7 @@ impl ds::DrawShader for Copy {
 #[derive(Clone, Copy, Debug)]
 pub struct Lit;
 
-/// What a draw with [`Lit`] needs.
+/// What a draw with [`struct@Lit`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct LitUniforms<'a> {
     /// The block `camera`
@@ -734,7 +734,7 @@ impl ds::PassShader for Lit {
 #[derive(Clone, Copy, Debug)]
 pub struct Glass;
 
-/// What a draw with [`Glass`] needs.
+/// What a draw with [`struct@Glass`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct GlassUniforms<'a> {
     /// The block `camera`
@@ -809,7 +809,7 @@ impl ds::PassShader for Glass {
 #[derive(Clone, Copy, Debug)]
 pub struct Sky;
 
-/// What a draw with [`Sky`] needs.
+/// What a draw with [`struct@Sky`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct SkyUniforms<'a> {
     /// The block `camera`
@@ -825,7 +825,7 @@ impl ds::Uniforms for SkyUniforms<'_> {
     }
 }
 
-/// What a material gives [`Sky`]. The pipeline sets the rest.
+/// What a material gives [`struct@Sky`]. The pipeline sets the rest.
 #[derive(Clone, Copy, Debug)]
 pub struct SkyMaterial<'a> {
     /// `samplerCube surroundings`
@@ -879,7 +879,7 @@ impl ds::DrawShader for Sky {
 #[derive(Clone, Copy, Debug)]
 pub struct Phong;
 
-/// What a draw with [`Phong`] needs.
+/// What a draw with [`struct@Phong`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct PhongUniforms<'a> {
     /// The block `Matrices`
@@ -976,7 +976,7 @@ impl ds::DrawShader for Phong {
 #[derive(Clone, Copy, Debug)]
 pub struct Pillars;
 
-/// What a draw with [`Pillars`] needs.
+/// What a draw with [`struct@Pillars`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct PillarsUniforms {
     /// `mat4 to_clip`
@@ -1045,7 +1045,7 @@ impl ds::DrawShader for Pillars {
 #[derive(Clone, Copy, Debug)]
 pub struct Advance;
 
-/// What a dispatch of [`Advance`] needs.
+/// What a dispatch of [`struct@Advance`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct AdvanceUniforms<'a> {
     /// The buffer `swarm`
@@ -1097,7 +1097,7 @@ impl ds::ComputeShader for Advance {
 #[derive(Clone, Copy, Debug)]
 pub struct Sparks;
 
-/// What a draw with [`Sparks`] needs.
+/// What a draw with [`struct@Sparks`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct SparksUniforms {
     /// `mat4 to_clip`
@@ -1165,7 +1165,7 @@ impl ds::DrawShader for Sparks {
 #[derive(Clone, Copy, Debug)]
 pub struct Glowing;
 
-/// What a draw with [`Glowing`] needs.
+/// What a draw with [`struct@Glowing`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct GlowingUniforms {
     /// `mat4 to_clip`
@@ -1238,7 +1238,7 @@ impl ds::DrawShader for Glowing {
 #[derive(Clone, Copy, Debug)]
 pub struct Blur;
 
-/// Chooses a variant of [`Blur`].
+/// Chooses a variant of [`struct@Blur`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BlurOptions {
     /// `VERTICAL`
@@ -1251,7 +1251,7 @@ impl ds::Default for BlurOptions {
     }
 }
 
-/// What a draw with [`Blur`] needs.
+/// What a draw with [`struct@Blur`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct BlurUniforms<'a> {
     /// `sampler2D source`
@@ -1322,7 +1322,7 @@ impl ds::DrawShader for Blur {
 #[derive(Clone, Copy, Debug)]
 pub struct Develop;
 
-/// Chooses a variant of [`Develop`].
+/// Chooses a variant of [`struct@Develop`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DevelopOptions {
     /// `BLOOM`
@@ -1335,7 +1335,7 @@ impl ds::Default for DevelopOptions {
     }
 }
 
-/// What a draw with [`Develop`] needs.
+/// What a draw with [`struct@Develop`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct DevelopUniforms<'a> {
     /// `sampler2D picture`
@@ -1414,7 +1414,7 @@ impl ds::DrawShader for Develop {
 #[derive(Clone, Copy, Debug)]
 pub struct Caster;
 
-/// What a draw with [`Caster`] needs.
+/// What a draw with [`struct@Caster`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct CasterUniforms<'a> {
     /// The block `camera`
@@ -1477,7 +1477,7 @@ impl ds::PassShader for Caster {
 #[derive(Clone, Copy, Debug)]
 pub struct Shadowed;
 
-/// What a draw with [`Shadowed`] needs.
+/// What a draw with [`struct@Shadowed`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct ShadowedUniforms<'a> {
     /// The block `camera`
@@ -1558,7 +1558,7 @@ impl ds::PassShader for Shadowed {
 #[derive(Clone, Copy, Debug)]
 pub struct ShadowedGlass;
 
-/// What a draw with [`ShadowedGlass`] needs.
+/// What a draw with [`struct@ShadowedGlass`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct ShadowedGlassUniforms<'a> {
     /// The block `camera`
@@ -1641,7 +1641,7 @@ impl ds::PassShader for ShadowedGlass {
 #[derive(Clone, Copy, Debug)]
 pub struct ToneMap;
 
-/// What a draw with [`ToneMap`] needs.
+/// What a draw with [`struct@ToneMap`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct ToneMapUniforms<'a> {
     /// `sampler2D picture`
@@ -1701,7 +1701,7 @@ impl ds::DrawShader for ToneMap {
 #[derive(Clone, Copy, Debug)]
 pub struct Sprite;
 
-/// What a draw with [`Sprite`] needs.
+/// What a draw with [`struct@Sprite`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct SpriteUniforms<'a> {
     /// `vec2 screen`
@@ -1766,7 +1766,7 @@ impl ds::DrawShader for Sprite {
 #[derive(Clone, Copy, Debug)]
 pub struct Terrain;
 
-/// What a draw with [`Terrain`] needs.
+/// What a draw with [`struct@Terrain`] needs.
 #[derive(Clone, Copy, Debug)]
 pub struct TerrainUniforms {
     /// `mat4 to_clip`

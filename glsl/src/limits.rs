@@ -25,12 +25,16 @@ pub(crate) const COMPONENTS: u32 = 1 << 26;
 pub(crate) const CONSTANT_COMPONENTS: usize = 1 << 23;
 /// Expressions in one stage's naga IR.
 pub(crate) const IR_EXPRESSIONS: usize = 2_000_000;
+/// The functions that a stage reaches, times its globals. naga keeps a table of that size.
+pub(crate) const FUNCTIONS_TIMES_GLOBALS: usize = 25_000_000;
 /// Samplers in one function's parameters.
 pub(crate) const TEXTURE_ARGUMENTS: u32 = 1_024;
 /// Overloads of one function.
 pub(crate) const OVERLOADS: usize = 1_024;
 /// Characters in a name, as GLSL itself has it.
 pub(crate) const NAME_LENGTH: usize = 1_024;
+/// Errors in one stage that get a search for a similar name.
+pub(crate) const SUGGESTIONS: usize = 25;
 /// Errors and warnings reported for one stage.
 pub(crate) const DIAGNOSTICS: usize = 200;
 

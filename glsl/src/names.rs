@@ -8,6 +8,30 @@ use crate::{Stage, Version, limits};
 
 const SUFFIX: &str = "_ds";
 
+/// Functions of vendors' extensions that have everyday names, and that glslang always declares.
+const VENDOR_FUNCTIONS: [&str; 20] = [
+    "average",
+    "averageRounded",
+    "absoluteDifference",
+    "addSaturate",
+    "subtractSaturate",
+    "countLeadingZeros",
+    "countTrailingZeros",
+    "multiply32x16",
+    "min3",
+    "mid3",
+    "max3",
+    "pack16",
+    "pack32",
+    "pack64",
+    "unpack8",
+    "unpack16",
+    "unpack32",
+    "atomicLoad",
+    "atomicStore",
+    "controlBarrier",
+];
+
 /// Why `name` cannot be declared in `version`, if it cannot: it is no identifier, a keyword, or
 /// reserved. The answer is a whole message for the user.
 pub fn name_fault(name: &str, version: Version) -> Option<String> {
@@ -67,22 +91,26 @@ pub(crate) fn emitted<'a>(name: &'a str, level: Level, targets: &[Version]) -> C
         return format!("ds{}", name.replace('_', "_u")).into();
     }
     // A name that already has the ending gets it again, so that no two names meet.
-    let collides = Predefined::find(name.trim_end_matches(SUFFIX)).is_some_and(|known| {
-        let rows = &known.function.rows;
-        // The printer brings these in for old spellings such as `texture2D`.
-        let modern = ["texture", "textureProj", "textureLod", "textureProjLod"];
-        let in_es =
-            |target: &Version| target.is_es() && rows.iter().any(|r| r.feature.in_core(*target));
-        // glslang takes every `.length` for the method.
-        (level == Level::Field && &*known.text == "length")
-            || known.word.is_some_and(|word| word.is_disputed())
-            || targets.iter().any(|&target| is_taken(known, target))
-            || match level {
-                Level::Field => false,
-                Level::Local => modern.contains(&&*known.text),
-                Level::Global => modern.contains(&&*known.text) || targets.iter().any(in_es),
-                Level::Function => !rows.is_empty(),
-            }
-    });
+    let stem = name.trim_end_matches(SUFFIX);
+    let known = Predefined::find(stem);
+    let is_function = || {
+        known.is_some_and(|known| !known.function.rows.is_empty())
+            || VENDOR_FUNCTIONS.contains(&stem)
+    };
+    // The printer brings these in for old spellings such as `texture2D`.
+    let is_modern = matches!(stem, "texture" | "textureProj" | "textureLod" | "textureProjLod");
+    let is_word = |known: &Predefined| {
+        known.word.is_some_and(|word| {
+            word.is_disputed() || targets.iter().any(|&target| is_taken(known, target))
+        })
+    };
+    let collides = known.is_some_and(is_word)
+        || match level {
+            // glslang takes every `.length` for the method.
+            Level::Field => stem == "length",
+            Level::Local => is_modern,
+            Level::Global => is_modern || (for_es && is_function()),
+            Level::Function => is_function(),
+        };
     if collides { format!("{name}{SUFFIX}").into() } else { name.into() }
 }

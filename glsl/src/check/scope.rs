@@ -203,7 +203,7 @@ impl Checker<'_> {
     }
 
     fn similar_name(&self, text: &str, expected: Expected) -> Option<String> {
-        if self.report.errors > limits::DIAGNOSTICS {
+        if self.report.errors > limits::SUGGESTIONS {
             return None;
         }
         let fits = |entity| match entity {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::packing::round_up;
 use super::{Block, ImageFormat, Interface, Member, StageLayout, Struct, Type, Variable};
 use crate::language::words::Keyword;
@@ -11,7 +13,7 @@ use crate::{Span, Stage};
 pub(crate) struct Reflector<'a> {
     module: &'a Module,
     /// By struct, so that each is converted once.
-    structs: Vec<Option<Arc<Struct>>>,
+    structs: FxHashMap<StructId, Arc<Struct>>,
 }
 
 /// A block's members and size, or the member that cannot have its offset.
@@ -25,7 +27,7 @@ pub(crate) fn lay_out_block(
 
 impl<'a> Reflector<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self { module, structs: vec![None; module.types.structs.len()] }
+        Self { module, structs: FxHashMap::default() }
     }
 
     pub fn interface(mut self) -> Interface {
@@ -66,13 +68,13 @@ impl<'a> Reflector<'a> {
             Ty::Array(id) => {
                 Type::Array(Box::new(self.ty(module.types[id].element)), module.types[id].length)
             }
-            Ty::Struct(id) => Type::Struct(self.structs[id.index()].clone().unwrap_or_else(|| {
+            Ty::Struct(id) => Type::Struct(self.structs.get(&id).cloned().unwrap_or_else(|| {
                 let field =
                     |field: &tree::Field| (module.names[field.name].to_owned(), self.ty(field.ty));
                 let fields = module.types[id].fields.iter().map(field).collect();
                 let declared =
                     Struct { name: module.names[module.types[id].name].to_owned(), fields };
-                self.structs[id.index()].insert(Arc::new(declared)).clone()
+                self.structs.entry(id).or_insert(Arc::new(declared)).clone()
             })),
             // No checked declaration has the other two.
             Ty::AtomicCounter | Ty::Void | Ty::Error => Type::AtomicCounter,

@@ -35,7 +35,7 @@ use types::Form;
 use crate::arena::Id;
 use crate::interface::Reflector;
 use crate::tree::{Module, Ty, VariableId};
-use crate::{Code, Span, Stage};
+use crate::{Code, Span, Stage, limits};
 
 /// An expression of the function being built.
 type Ir = Handle<Expression>;
@@ -107,6 +107,14 @@ pub(crate) fn lower(module: &Module) -> Result<(naga::Module, ModuleInfo), Failu
     }
     if let Some(main) = module.main {
         lowerer.entry_point(main, stage)?;
+    }
+    let limit = limits::FUNCTIONS_TIMES_GLOBALS;
+    if let Some(&last) = module.call_order.last()
+        && lowerer.out.functions.len() * lowerer.out.global_variables.len() > limit
+    {
+        let message =
+            format!("the stage's functions times its globals are over {limit}, which is the limit");
+        return Err(Failure::Refused(Code::Limit, module.functions[last].span, message));
     }
     validate(module, lowerer.out)
 }

@@ -113,6 +113,7 @@ pub(crate) struct Types {
     arrays: Arena<ArrayType>,
     array_ids: FxHashMap<(Ty, Option<u32>), ArrayId>,
     pub structs: Arena<StructType>,
+    field_indices: FxHashMap<(StructId, Symbol), u32>,
 }
 
 impl Types {
@@ -154,7 +155,13 @@ impl Types {
         };
         let summary =
             fields.iter().map(|field| self.summary(field.ty)).fold(Summary::default(), join);
+        let id = Id::new(self.structs.len());
+        self.field_indices.extend(fields.iter().map(|field| (id, field.name)).zip(0..));
         self.structs.add(StructType { name, span, fields, is_block, used: false, summary })
+    }
+
+    pub fn find_field(&self, id: StructId, name: Symbol) -> Option<u32> {
+        self.field_indices.get(&(id, name)).copied()
     }
 
     pub fn summary(&self, ty: Ty) -> Summary {

@@ -87,6 +87,7 @@ fn small_texts_that_grow_are_refused() {
         .map(|(n, line)| line.replace("DIMENSIONS", &"[]".repeat(n)))
         .collect(),
         chain("void f(float a[{n}]) {}", 2_000),
+        chain("float g{n}; void f{n}() { g{n}++; }", 5_100),
     ];
     texts.iter().for_each(|text| {
         assert_past_limit(&Files::new(&[("a.vert", &format!("#version 430\n{text}"))]))

@@ -148,8 +148,9 @@ impl Checker<'_> {
         }
         for (index, field) in fields.iter_mut().enumerate() {
             self.refuse_opaque(field.ty, Storage::Buffer, field.span);
-            let open_ended =
-                storage == Storage::In || (storage == Storage::Buffer && index + 1 == count);
+            let open_ended = (storage == Storage::In
+                && self.module.language.stage != Stage::Fragment)
+                || (storage == Storage::Buffer && index + 1 == count);
             field.ty = self.check_implicit_size(field.ty, open_ended, field.span);
             if storage.is_varying() {
                 self.check_varying_type(field.ty, storage, &field.qualifiers, true, field.span);

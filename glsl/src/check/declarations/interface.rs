@@ -88,8 +88,11 @@ impl Checker<'_> {
                 self.error(Code::Qualifier, span, message);
                 return;
             }
-            (Stage::Vertex | Stage::Fragment, _)
-                if summary.depth > 1 && !(is_member && language.has(features::GEOMETRY)) =>
+            // Between the other stages compilers disagree, so only the printer keeps to this rule there.
+            (stage, _)
+                if summary.depth > 1
+                    && !(is_member && language.has(features::GEOMETRY))
+                    && (matches!(stage, Stage::Vertex | Stage::Fragment) || !language.strict) =>
             {
                 ("an input or output", features::DESKTOP)
             }

@@ -160,9 +160,11 @@ impl Checker<'_> {
             }
             Ty::Struct(id) => {
                 let fields = &self.module.types[id].fields;
-                if let Some(index) = fields.iter().position(|field| field.name == name.symbol) {
-                    return self.member(base, index as u32, span);
+                if let Some(index) = self.module.types.find_field(id, name.symbol) {
+                    return self.member(base, index, span);
                 }
+                let fields =
+                    if self.report.errors > limits::SUGGESTIONS { &[] } else { &fields[..] };
                 let meant = closest(
                     self.text(name.symbol),
                     fields.iter().map(|field| self.text(field.name)),

@@ -39,6 +39,12 @@ impl Checker<'_> {
     fn check_argument(&mut self, overload: &Overload, passing: Passing, argument: ExprId) {
         let storage = self.module.root(argument).map(|root| self.module.variables[root].storage);
         let swizzled = matches!(self.module.exprs[argument].kind, ExprKind::Swizzle(..));
+        let is_named_field = |id: ExprId| match self.module.exprs[id].kind {
+            ExprKind::Field(whole, _) => {
+                !matches!(self.module.exprs[whole].kind, ExprKind::Variable(block) if self.text(self.module.variables[block].name).is_empty())
+            }
+            _ => false,
+        };
         let (code, wanted) = match passing {
             Passing::Constant if self.module.constant(argument).is_none() => {
                 (Code::NotConstant, "a constant expression")
@@ -51,6 +57,12 @@ impl Checker<'_> {
             }
             Passing::Input if swizzled && !self.module.language.version.has(440, 0) => {
                 (Code::Access, "an input without a swizzle")
+            }
+            Passing::Input
+                if self.module.language.version.is_es()
+                    && self.module.path(argument).any(is_named_field) =>
+            {
+                (Code::Access, "an input or an element of one, not a field")
             }
             _ => return,
         };

@@ -47,7 +47,8 @@ uniform sampler2D texture;
 uniform sampler2DShadow depths;
 varying float distance, a__b;
 float inverse(float packed) { return 1 / packed; }
-float round(float x) { return x; }
+float average(float x) { return x; }
+float round(float x) { return average(x); }
 void main() {
     vec4 textureProj = texture2DProj(texture, vec3(a__b));
     gl_FragData[1] = texture2D(texture, vec2(inverse(round(distance)))) + textureProj + shadow2D(depths, vec3(0));
