@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::{panic, thread};
 
 use defshader_codegen::project::{Project, stale_files, write_files};
 use defshader_codegen::{Generator, Outcome, check_stage_files};
@@ -73,8 +74,12 @@ pub fn finish_generating(outcome: &Outcome, arguments: &Gen, mut report: Report)
 }
 
 fn write(project: &Project, folder: &Path, only_compare: bool, report: &mut Report) -> String {
-    let mut artifacts = project.artifacts();
-    artifacts.push(reflection::artifact(project));
+    let artifacts = thread::scope(|scope| {
+        let reflection = scope.spawn(|| reflection::artifact(project));
+        let mut artifacts = project.artifacts();
+        artifacts.push(reflection.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+        artifacts
+    });
     let shaders = count(project.shaders.len(), "shader");
     let up_to_date = format!("{shaders}; {} is up to date", folder.display());
     if only_compare {

@@ -3,6 +3,7 @@
 //! Every variant is checked and linked for every target. Their interfaces are merged, locations
 //! and bindings are chosen once for all of them, and then each is printed.
 
+mod alike;
 mod bind;
 mod findings;
 mod hints;
@@ -13,8 +14,10 @@ mod union;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet, btree_map};
+use std::rc::Rc;
 use std::sync::Arc;
 
+use alike::Alike;
 pub(crate) use bind::Bindings;
 pub use bind::{Input, Output};
 use defshader_glsl::{Checked, Interface, Printed, SourceId, Sources, Value, Version, check, link};
@@ -75,7 +78,7 @@ pub(crate) fn shader(
     let mut checker = Checker {
         definitions,
         shader,
-        sources: Recorder { texts, included: RefCell::default() },
+        sources: Recorder { texts, included: RefCell::default(), read: RefCell::default() },
         structs: vec![Vec::new(); pieces.len()],
         pieces,
         findings: Findings::default(),
@@ -145,9 +148,10 @@ impl Checker<'_> {
         let (definitions, shader, texts) = (self.definitions, self.shader, self.sources.texts);
         let mut checked = Vec::new();
         for &target in &shader.targets {
+            let mut alike: Vec<Alike> = shader.stages.iter().map(|_| Alike::default()).collect();
             for variant in 0..shader.options.variants.len() {
                 let job = Job { target, variant };
-                checked.push((job, self.check_stages(job)));
+                checked.push((job, self.check_stages(job, &mut alike)));
                 if self.findings.hit_a_limit() {
                     return None;
                 }
@@ -155,7 +159,7 @@ impl Checker<'_> {
         }
         let mut programs = Vec::new();
         for (job, stages) in &checked {
-            let stages: Vec<&Checked> = stages.iter().flatten().collect();
+            let stages: Vec<&Checked> = stages.iter().flatten().map(Rc::as_ref).collect();
             if stages.len() == shader.stages.len() {
                 let linked = link(&stages);
                 self.findings.add(*job, linked.diagnostics.into_iter().map(Fault::from), texts);
@@ -183,11 +187,11 @@ impl Checker<'_> {
         Some((Compiled { bindings, sources }, interface))
     }
 
-    fn check_stages(&mut self, job: Job) -> Vec<Option<Checked>> {
+    fn check_stages(&mut self, job: Job, alike: &mut [Alike]) -> Vec<Option<Rc<Checked>>> {
         let stages = &self.shader.stages;
         let options = &self.shader.options.variants[job.variant].values;
         let constants = [&self.definitions.constants[..], options].concat();
-        let mut done: Vec<Option<Checked>> = Vec::new();
+        let mut done: Vec<Option<Rc<Checked>>> = Vec::new();
         for (index, stage) in stages.iter().enumerate() {
             let feed = match index.checked_sub(1).map(|before| (&stages[before], &done[before])) {
                 None => Some(Feed::Classes),
@@ -196,20 +200,35 @@ impl Checker<'_> {
                 }
                 Some((before, _)) => Some(Feed::Declared(&before.outputs)),
             };
-            let checked = feed.and_then(|feed| self.check_stage(index, feed, job, &constants));
-            self.tally += checked.as_ref().map(Tally::of).unwrap_or_default();
+            let checked = alike[index].get(options).or_else(|| {
+                let (checked, is_silent) = self.check_stage(index, feed?, job, &constants)?;
+                let checked = Rc::new(checked);
+                if is_silent && !matches!(feed, Some(Feed::Read(_))) {
+                    let read: Vec<_> = self
+                        .sources
+                        .read
+                        .borrow()
+                        .iter()
+                        .map(|&id| self.sources.text(id))
+                        .collect();
+                    alike[index].put(options, &read, &checked);
+                }
+                Some(checked)
+            });
+            self.tally += checked.as_deref().map(Tally::of).unwrap_or_default();
             done.push(checked);
         }
         done
     }
 
+    /// The stage, and whether it had no warning.
     fn check_stage(
         &mut self,
         index: usize,
         feed: Feed<'_>,
         job: Job,
         constants: &[(String, Value)],
-    ) -> Option<Checked> {
+    ) -> Option<(Checked, bool)> {
         let (definitions, shader, texts) = (self.definitions, self.shader, self.sources.texts);
         let stage = &shader.stages[index];
         // A file's outputs may differ from one variant to the next.
@@ -220,6 +239,7 @@ impl Checker<'_> {
                     text::pieces(definitions, shader, stage, (feed, &self.structs[index]), texts);
             }
             let (pieces, target) = (&self.pieces[index], Some(job.target));
+            self.sources.read.replace(pieces.iter().copied().collect());
             let outcome = check(
                 &defshader_glsl::Input { stage: stage.stage, pieces, target, constants },
                 &self.sources,
@@ -227,9 +247,10 @@ impl Checker<'_> {
             is_stale =
                 outcome.value.is_none() && !stage.is_complete() && self.add_named_structs(index);
             if !is_stale {
+                let is_silent = outcome.diagnostics.is_empty();
                 let explain = |found| hints::explain(found, definitions, shader, stage, texts);
                 self.findings.add(job, outcome.diagnostics.into_iter().map(explain), texts);
-                return outcome.value;
+                return Some((outcome.value?, is_silent));
             }
         }
     }
@@ -244,11 +265,9 @@ impl Checker<'_> {
                 .filter_map(|word| self.definitions.struct_index.get(word).copied())
                 .collect::<Vec<_>>()
         };
-        let [declarations, own @ ..] = &self.pieces[index][..] else { return false };
-        let declared: HashSet<usize> = named_in(declarations).into_iter().collect();
-        let included = self.sources.included.borrow();
+        let declared: HashSet<usize> = named_in(&self.pieces[index][0]).into_iter().collect();
         let mut named: BTreeSet<usize> =
-            own.iter().chain(included.values()).flat_map(named_in).collect();
+            self.sources.read.borrow().iter().flat_map(named_in).collect();
         named.retain(|index| !declared.contains(index));
         self.structs[index].extend(&named);
         !named.is_empty()
@@ -260,6 +279,8 @@ struct Recorder<'a> {
     texts: &'a Texts,
     /// From an including text and the path in it, to the text found.
     included: RefCell<BTreeMap<(SourceId, String), SourceId>>,
+    /// The texts of the latest check.
+    read: RefCell<BTreeSet<SourceId>>,
 }
 
 impl Sources for Recorder<'_> {
@@ -272,9 +293,11 @@ impl Sources for Recorder<'_> {
     }
 
     fn include(&self, from: SourceId, path: &str) -> Result<SourceId, String> {
-        match self.included.borrow_mut().entry((from, path.to_owned())) {
-            btree_map::Entry::Occupied(known) => Ok(*known.get()),
-            btree_map::Entry::Vacant(new) => Ok(*new.insert(self.texts.include(from, path)?)),
-        }
+        let found = match self.included.borrow_mut().entry((from, path.to_owned())) {
+            btree_map::Entry::Occupied(known) => *known.get(),
+            btree_map::Entry::Vacant(new) => *new.insert(self.texts.include(from, path)?),
+        };
+        self.read.borrow_mut().insert(found);
+        Ok(found)
     }
 }

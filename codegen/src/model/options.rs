@@ -49,7 +49,7 @@ impl Options {
             let occurs =
                 |wanted: &Value| chosen.iter().any(|&variant| value(variant, option) == *wanted);
             let occurring: Vec<Value> = values.iter().copied().filter(occurs).collect();
-            if occurring.len() < values.len() {
+            if occurring.len() < values.len() && occurring.len() <= 8 {
                 conditions.push((option, occurring));
             }
         }

@@ -171,6 +171,26 @@ fn each_variant_has_its_own_code() {
 }
 
 #[test]
+fn an_option_counts_however_the_text_reaches_it() {
+    let options = "options = { A = [false, true], BC = [1, 2] }\nfragment.functions = '#include \"first.glsl\"'";
+    let project =
+        Project::new(&(RECTANGLE.replace("vec4(1.0, 1.0, 1.0, 1.0)", "vec4(VALUE)") + options));
+    project.write("second.glsl", "#define VALUE BC");
+    for first in [
+        "#if A\n#include \"second.glsl\"\n#else\n#define VALUE 0\n#endif",
+        "#define JOIN(x, y) x ## y\n#define VALUE JOIN(B, C)",
+        "#define VALUE B\\\nC",
+    ] {
+        project.write("first.glsl", first);
+        let files = project.generate();
+        let body = |n| {
+            files[&format!("glsl/330/hello_rectangle.a1-bc{n}.frag")].split_once("edit.").unwrap().1
+        };
+        assert_ne!(body(1), body(2), "{first}");
+    }
+}
+
+#[test]
 fn an_include_serves_two_stages_and_may_name_any_struct() {
     let shared = "functions = '#include \"shared.glsl\"'";
     let project = Project::new(&format!(
