@@ -41,7 +41,7 @@ impl Stages {
     pub fn advice(self) -> String {
         let stages = Stage::ALL.into_iter().filter(|&stage| self.has(stage));
         let names: Vec<String> = stages.map(|stage| stage.to_string()).collect();
-        format!("only {} stages have it", names.join(" and "))
+        format!("only {} stages have it", names.join(", "))
     }
 }
 

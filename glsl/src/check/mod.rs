@@ -35,6 +35,8 @@ struct Checker<'a> {
     said: FxHashSet<String>,
     /// The extensions that the code has needed so far.
     relied_on: u64,
+    /// Uses of what the stage or target lacks, which count only if `main` reaches their function.
+    unavailable: Vec<(FunctionId, Diagnostic)>,
     has_write_only_buffer: bool,
 }
 
@@ -93,6 +95,7 @@ pub(crate) fn check(
         spare_lists: Vec::new(),
         said: FxHashSet::default(),
         relied_on: 0,
+        unavailable: Vec::new(),
         has_write_only_buffer: false,
     };
     let stage = language.stage;

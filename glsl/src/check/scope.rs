@@ -126,8 +126,26 @@ impl Checker<'_> {
         }
         if self.scopes.is_global() && entity != Entity::Functions {
             self.keep_off_es_builtins(name);
+            self.warn_if_hiding(name, entity);
         }
         self.scopes.set(name, entity);
+    }
+
+    fn warn_if_hiding(&mut self, name: Name, entity: Entity) {
+        let (module, text) = (&self.module, &self.module.names[name.symbol]);
+        let Some((_, value)) = self.constants.iter().find(|(known, _)| known == text) else {
+            return;
+        };
+        let own = match entity {
+            Entity::Variable(id) => {
+                module.variables[id].constant.map(|start| module.values[start as usize])
+            }
+            Entity::Member(..) => None,
+            _ => return,
+        };
+        if own.is_none_or(|own| own.as_f64() != value.as_f64()) {
+            self.report.hidden_constant(text, name.span).help("remove or rename this declaration");
+        }
     }
 
     pub(super) fn keep_off_es_builtins(&mut self, name: Name) {
@@ -177,9 +195,9 @@ impl Checker<'_> {
     }
 
     fn undeclared(&mut self, name: Name, expected: Expected) {
-        self.scopes.set_outermost(name.symbol, Entity::Faulty);
         let text = self.text(name.symbol).to_owned();
         if is_fixed_function(&text) {
+            self.scopes.set_outermost(name.symbol, Entity::Faulty);
             self.error(Code::Unsupported, name.span, format!("`{text}` is not in core GLSL")).help(
                 "it belongs to the fixed-function pipeline; declare an input or uniform instead",
             );
@@ -191,6 +209,7 @@ impl Checker<'_> {
         {
             return;
         }
+        self.scopes.set_outermost(name.symbol, Entity::Faulty);
         let renamed = glsl_name_for(&text).map(|glsl| format!("GLSL writes this as `{glsl}`"));
         let help = renamed.or_else(|| self.similar_name(&text, expected));
         let (code, message) = match (self.meaning(name.symbol), expected) {

@@ -67,7 +67,8 @@ impl Checker<'_> {
                 return self.misplaced(span, "`continue` must stand in a loop");
             }
             Written::Discard if self.module.language.stage != Stage::Fragment => {
-                return self.misplaced(span, "only a fragment stage can `discard`");
+                self.error(Code::Unavailable, span, "only a fragment stage can `discard`");
+                StatementKind::Discard
             }
             Written::Break => StatementKind::Break,
             Written::Continue => StatementKind::Continue,

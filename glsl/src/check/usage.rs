@@ -6,7 +6,7 @@ use super::Checker;
 use crate::arena::Id;
 use crate::language::names::Symbol;
 use crate::tree::{ExprKind, FunctionId, Item, Storage, Ty, Variable, VariableId};
-use crate::{Code, Span};
+use crate::{Code, Span, Stage};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
@@ -18,6 +18,13 @@ enum Visit {
 impl Checker<'_> {
     pub(super) fn finish(&mut self, start: Span) {
         let order = self.order_calls();
+        self.mark_used();
+        for (function, error) in std::mem::take(&mut self.unavailable) {
+            if self.module.functions[function].used && self.said.insert(error.message.clone()) {
+                let slot = self.report.add(error.code, error.span, "");
+                *slot = error;
+            }
+        }
         if self.report.errors > 0 {
             return;
         }
@@ -27,7 +34,6 @@ impl Checker<'_> {
         }
         self.size_implicit_arrays();
         self.declare_old_outputs();
-        self.mark_used();
         self.module.call_order = order;
         self.module.call_order.retain(|&id| self.module.functions[id].used);
         for (_, function) in self.module.functions.iter() {
@@ -198,7 +204,12 @@ impl Checker<'_> {
     fn warn_of_unwritten_outputs(&mut self) {
         let module = &self.module;
         for (_, output) in module.variables.iter() {
-            if output.storage == Storage::Out && !output.builtin && !(output.written && output.used)
+            // With a target, linking judges varyings, since it knows whether they are read.
+            let is_judged_here = module.language.strict || module.language.stage == Stage::Fragment;
+            if is_judged_here
+                && output.storage == Storage::Out
+                && !output.builtin
+                && !(output.written && output.used)
             {
                 let block = module.block_of(output).filter(|_| output.name == Symbol::EMPTY);
                 let name = &module.names[block.map_or(output.name, |block| block.name)];

@@ -59,6 +59,7 @@ codes! {
     Unused "G0902" "No stage uses an input or uniform."
     MissingReturn "G0903" "A path through a function returns no value."
     IgnoredExtension "G0904" "An unsupported extension is enabled, and is ignored."
+    Constant "G0905" "An option or constant is hidden by another definition, or seems to be misspelt."
 }
 
 impl Code {

@@ -47,6 +47,10 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    pub(crate) fn hidden_constant(&mut self, name: &str, span: Span) -> &mut Diagnostic {
+        self.add(Code::Constant, span, format!("this hides the option or constant `{name}`"))
+    }
+
     #[cold]
     pub(crate) fn add(
         &mut self,

@@ -25,6 +25,8 @@ pub struct Interface {
     pub uniforms: Vec<Variable>,
     /// Uniform blocks and storage buffers.
     pub blocks: Vec<Block>,
+    /// In a program, the outputs between its stages that are neither written nor read.
+    pub idle_varyings: Vec<Variable>,
     /// What the `layout(…) in;` and `layout(…) out;` lines say.
     pub layout: StageLayout,
 }
@@ -107,10 +109,22 @@ pub struct StageLayout {
     pub max_vertices: Option<u32>,
     /// The vertices in each patch that a tessellation control stage gives.
     pub patch_vertices: Option<u32>,
+    /// The bytes of the `shared` variables that a compute stage uses, laid out as std430.
+    pub shared_bytes: u32,
+}
+
+impl Variable {
+    pub(crate) fn never_written(&self) -> Diagnostic {
+        Diagnostic::new(
+            Code::NeverWritten,
+            self.span,
+            format!("the output `{}` is never written", self.name),
+        )
+    }
 }
 
 impl Interface {
-    /// A warning for each input, uniform and block that is declared and not used.
+    /// A warning for each input, uniform, block and varying that is declared and not used.
     pub fn unused(&self) -> Vec<Diagnostic> {
         let inputs = self.inputs.iter().map(|v| ("input", &v.name, v.span, v.used));
         let uniforms = self.uniforms.iter().map(|v| ("uniform", &v.name, v.span, v.used));
@@ -119,6 +133,7 @@ impl Interface {
             .map(|(kind, name, span, _)| {
                 Diagnostic::new(Code::Unused, span, format!("the {kind} `{name}` is never used"))
             })
+            .chain(self.idle_varyings.iter().map(Variable::never_written))
             .collect()
     }
 }

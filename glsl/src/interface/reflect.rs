@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::packing::round_up;
-use super::{Block, ImageFormat, Interface, Member, StageLayout, Struct, Type, Variable};
+use super::{Block, ImageFormat, Interface, Member, Packing, StageLayout, Struct, Type, Variable};
 use crate::language::words::Keyword;
 use crate::tree::{self, Item, Layout, LayoutKey, Module, Storage, StructId, Ty};
 use crate::{Span, Stage};
@@ -40,6 +40,7 @@ impl<'a> Reflector<'a> {
                 .filter(|_| module.language.stage == Stage::Geometry),
             max_vertices: module.output_layout.value(LayoutKey::MaxVertices),
             patch_vertices: module.output_layout.value(LayoutKey::Vertices),
+            shared_bytes: 0,
         };
         let mut interface = Interface { layout, ..Interface::default() };
         for item in &module.items {
@@ -52,6 +53,11 @@ impl<'a> Reflector<'a> {
                     if module.types[block].is_block =>
                 {
                     interface.blocks.push(self.block(variable, block));
+                }
+                (Storage::Shared, _) if variable.used => {
+                    let (ty, bytes) = (self.ty(variable.ty), &mut interface.layout.shared_bytes);
+                    *bytes = round_up(*bytes, Packing::STD430.alignment(&ty))
+                        .saturating_add(Packing::STD430.size(&ty));
                 }
                 (Storage::Uniform, _) => interface.uniforms.push(self.variable(variable)),
                 _ => {}

@@ -17,6 +17,8 @@ pub(crate) struct Language {
     pub version: Version,
     /// Decides which words are keywords: the text's own version, if it has one.
     pub written_in: Version,
+    /// Whether the text has no `#version` line, and so is meant for several versions.
+    pub unversioned: bool,
     /// Whether the text goes to a driver as it is, rather than through the printer.
     pub strict: bool,
     /// Whether the `#version` line asks for the compatibility profile.
@@ -27,7 +29,15 @@ pub(crate) struct Language {
 
 impl Language {
     pub fn new(stage: Stage, version: Version, strict: bool) -> Self {
-        Self { stage, version, written_in: version, strict, compatibility: false, extensions: 0 }
+        Self {
+            stage,
+            version,
+            written_in: version,
+            unversioned: !strict,
+            strict,
+            compatibility: false,
+            extensions: 0,
+        }
     }
 
     pub fn has(&self, feature: Feature) -> bool {

@@ -4,7 +4,7 @@ use super::Language;
 use super::extensions as ext;
 use super::features::{self as feature, ALWAYS, Feature, NEVER, since};
 use crate::tree::Ty;
-use crate::{Dimension, OpaqueKind, Scalar, Type};
+use crate::{Dimension, OpaqueKind, Scalar, Type, Version};
 
 macro_rules! keywords {
     ($($name:ident $text:literal $taken:expr;)*) => {
@@ -109,6 +109,14 @@ pub(crate) struct Word {
 
 impl Word {
     pub fn is_taken(&self, language: &Language) -> bool {
+        // Text for several versions may name things `sample`. The printer renames them.
+        let is_recent =
+            !matches!(self.meaning, Meaning::Type(_)) && !self.taken.in_core(Version::V330);
+        self.has_meaning(language) && !(language.unversioned && is_recent)
+    }
+
+    /// Whether the language has given it its meaning, even if it may still be a name.
+    pub fn has_meaning(&self, language: &Language) -> bool {
         self.taken.in_core(language.written_in) || self.taken.extensions & language.extensions != 0
     }
 

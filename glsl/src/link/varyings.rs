@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::Report;
 use crate::language::features;
 use crate::language::words::Keyword;
-use crate::tree::{Item, Keywords, LayoutKey, Storage, VariableId};
+use crate::tree::{Item, Keywords, LayoutKey, Qualifiers, Storage, VariableId};
 use crate::{Checked, Code, Type, Variable, closest};
 
 /// How both ends of a varying are printed, so that every linker matches them.
@@ -13,7 +13,7 @@ use crate::{Checked, Code, Type, Variable, closest};
 pub(crate) struct Connection {
     /// A name for both ends, where the author's differ. For a block, the block's name.
     pub name: Option<String>,
-    /// The reading end's interpolation, which is the one that counts. For a block, each member's.
+    /// The interpolation of both ends. For a block, each member's.
     pub sampling: Vec<Keywords>,
     pub invariant: bool,
 }
@@ -119,23 +119,46 @@ pub(super) fn connect(
             report.add(Code::Link, *span, message).label(given.span, "the output");
             continue;
         }
-        let variable = &after.module.variables[input.id];
-        let keywords = match after.module.block_of(variable) {
-            Some(block) => block.fields.iter().map(|field| field.qualifiers.keywords).collect(),
-            None => vec![variable.qualifiers.keywords],
+        // Before 430 the two ends must agree, so a qualifier at only the writing end is meant for both.
+        let language = after.module.language;
+        let reader_decides = !language.unversioned && language.written_in.has(430, 0);
+        let agreed = |(written, read)| {
+            if read == Keywords::NONE && !reader_decides { written } else { read }
         };
+        let ends = sampling(before, output.id).into_iter().zip(sampling(after, input.id));
         let connection = Connection {
             name: (given.name != *name && (!located || *block))
                 .then(|| format!("{name}_from_{}", before.stage().extension())),
-            sampling: keywords
-                .into_iter()
-                .map(|keywords| keywords.and(Keywords::SAMPLING))
-                .collect(),
+            sampling: ends.map(agreed).collect(),
             invariant: before.module.variables[output.id].has(Keyword::Invariant),
         };
         giving.by_variable.insert(output.id, connection.clone());
         taking.by_variable.insert(input.id, connection);
     }
+}
+
+/// How a varying is interpolated, or each member of a block.
+fn sampling(stage: &Checked, id: VariableId) -> Vec<Keywords> {
+    let variable = &stage.module.variables[id];
+    let of = |qualifiers: &Qualifiers| qualifiers.keywords.and(Keywords::SAMPLING);
+    match stage.module.block_of(variable) {
+        Some(block) => block.fields.iter().map(|field| of(&field.qualifiers)).collect(),
+        None => vec![of(&variable.qualifiers)],
+    }
+}
+
+/// Warns of outputs that are read but never written, and gives those that are not even read.
+pub(super) fn unwritten(
+    stage: &Checked,
+    connections: &Connections,
+    report: &mut Report,
+) -> Vec<Variable> {
+    let mut outputs = ends(stage, Storage::Out);
+    outputs.retain(|end| !(end.public.used && stage.module.variables[end.id].written));
+    let (read, idle): (Vec<End>, _) =
+        outputs.into_iter().partition(|end| connections.by_variable.contains_key(&end.id));
+    report.list.extend(read.iter().map(|end| end.public.never_written()));
+    idle.iter().map(|end| end.public.clone()).collect()
 }
 
 /// Whether two types match. Blocks that meet by location may have different names.

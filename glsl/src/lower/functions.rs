@@ -48,10 +48,7 @@ impl Lowerer<'_> {
                 ty = self
                     .add_type(None, TypeInner::Pointer { base: ty, space: AddressSpace::Function });
             }
-            let position = self.add_argument(
-                Some(module.names[parameter.name].to_owned()).filter(|name| !name.is_empty()),
-                ty,
-            );
+            let position = self.add_argument(Some(module.names[parameter.name].to_owned()), ty);
             let argument = self.code.add(Expression::FunctionArgument(position));
             if parameter.is_output_parameter() {
                 self.set_home(id, Data::Pointer(argument, Form::VALUE));

@@ -49,12 +49,17 @@ pub(crate) fn parse(
     language: &Language,
     report: &mut Report,
 ) -> Unit {
-    for token in tokens.iter_mut().filter(|token| token.kind == Kind::Name) {
-        if let Some(word) = token.symbol.word()
+    for at in 0..tokens.len() {
+        // A qualifier comes before another word, or alone after its layout. A name does neither.
+        let qualifies = || match tokens[at + 1].kind {
+            Kind::Semicolon => at > 0 && tokens[at - 1].kind == Kind::RightParen,
+            next => next == Kind::Name,
+        };
+        if let Some(word) = tokens[at].symbol.word()
             && let Meaning::Keyword(keyword) = word.meaning
-            && word.is_taken(language)
+            && (word.is_taken(language) || (word.has_meaning(language) && qualifies()))
         {
-            token.kind = Kind::Keyword(keyword);
+            tokens[at].kind = Kind::Keyword(keyword);
         }
     }
     let mut parser = Parser {

@@ -76,6 +76,11 @@ impl Parser<'_> {
         if parsed.is_none() {
             self.arguments.truncate(arguments);
             // With a brace missing or too many, every later error would be an echo of this one.
+            if !self.stopped && !self.is_balanced() && self.report.list.len() > reported {
+                self.report.list[reported].help.get_or_insert(
+                    "the stage's `{` and `}` do not pair up; look above this line".into(),
+                );
+            }
             self.stopped |= !self.is_balanced() || self.report.errors > limits::DIAGNOSTICS;
             if !self.stopped {
                 self.skip_rest(start);

@@ -70,6 +70,7 @@ impl Preprocessor<'_> {
             _ => match line.split_first() {
                 Some((name, rest)) if name.kind == Kind::Name => {
                     self.expect_no_more(rest);
+                    self.warn_if_misspelt(name);
                     self.is_defined(name.symbol) == (directive == "ifdef")
                 }
                 _ => {
@@ -91,15 +92,6 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn constant(&self, name: Symbol) -> Option<Value> {
-        let text = &self.out.names[name];
-        self.constants.iter().find(|(known, _)| known == text).map(|&(_, value)| value)
-    }
-
-    pub(super) fn is_defined(&self, name: Symbol) -> bool {
-        self.is_macro(name) || self.constant(name).is_some_and(|value| value != Value::Bool(false))
-    }
-
     /// The values of the one to `most` integer expressions on a directive's line.
     pub(super) fn evaluate(
         &mut self,
@@ -108,6 +100,10 @@ impl Preprocessor<'_> {
         most: usize,
     ) -> Option<Vec<i64>> {
         let errors = self.report.errors;
+        line.iter().for_each(|token| self.warn_if_misspelt(token));
+        // Drivers take `true` for an undefined name, which would turn `#if FOG == true` around.
+        let has_booleans = self.out.language.unversioned
+            || line.iter().any(|token| self.constant(token.symbol).is_some());
         self.macros.in_condition = true;
         let mut tokens = self.expand_all(&line, span);
         self.macros.in_condition = false;
@@ -115,7 +111,7 @@ impl Preprocessor<'_> {
             return None;
         }
         tokens.push(Token::new(Kind::Newline, Symbol::EMPTY, line.last().map_or(span, |t| t.span)));
-        let mut reader = Evaluator { preprocessor: self, tokens: &tokens, depth: 0 };
+        let mut reader = Evaluator { preprocessor: self, tokens: &tokens, depth: 0, has_booleans };
         match reader.values(most) {
             Ok(values) => Some(values),
             Err((code, span, message)) => {
@@ -133,6 +129,7 @@ struct Evaluator<'a> {
     /// Ends with a newline token, which is never taken.
     tokens: &'a [Token],
     depth: u32,
+    has_booleans: bool,
 }
 
 impl Evaluator<'_> {
@@ -226,6 +223,7 @@ impl Evaluator<'_> {
                 Value::Int(bits) => Value::Uint(bits as u32),
                 value => value,
             },
+            None if self.has_booleans && text == "true" => Value::Int(1),
             None if token.symbol == Symbol::DEFINED => return Err("`defined` needs a name".into()),
             None if preprocessor.names_extension(token.symbol) => Value::Int(1),
             None if live && preprocessor.out.language.is_strict_es() => {

@@ -63,6 +63,7 @@ impl Preprocessor<'_> {
         let fault = match version_line(&mut ahead, &mut self.out.names) {
             Ok((words, span)) => {
                 self.current.lexer = ahead;
+ language.unversioned = false;
                 language.compatibility = words.last().is_some_and(|word| word == "compatibility");
                 let version = version_of(&words).map(|version| language.written_in = version);
                 version.err().map(|message| (span, message))

@@ -9,6 +9,15 @@ use crate::language::extensions;
 use crate::language::names::Symbol;
 use crate::{Code, Span, limits};
 
+const STAGE_MACROS: [&str; 6] = [
+    "GL_VERTEX_SHADER",
+    "GL_TESSELLATION_CONTROL_SHADER",
+    "GL_TESSELLATION_EVALUATION_SHADER",
+    "GL_GEOMETRY_SHADER",
+    "GL_FRAGMENT_SHADER",
+    "GL_COMPUTE_SHADER",
+];
+
 struct Definition {
     /// `None` for a macro without parentheses.
     parameters: Option<Vec<Symbol>>,
@@ -71,7 +80,8 @@ impl Preprocessor<'_> {
             (false, true) if language.strict => &["GL_core_profile", "GL_compatibility_profile"],
             (false, _) => &["GL_core_profile"],
         };
-        for name in profile.iter().chain(&["GL_FRAGMENT_PRECISION_HIGH"]) {
+        let stage = (!language.strict).then_some(&STAGE_MACROS[language.stage as usize]);
+        for name in profile.iter().chain(&["GL_FRAGMENT_PRECISION_HIGH"]).chain(stage) {
             let name = self.out.names.intern(name);
             self.predefine(name, 1);
         }
@@ -137,6 +147,7 @@ impl Preprocessor<'_> {
                 return;
             }
         };
+        self.warn_if_hiding(name, &definition.body);
         if let Some(paste) = line.iter().find(|token| token.kind == Kind::HashHash)
             && self.out.language.is_strict_es()
         {

@@ -1,6 +1,7 @@
 //! The preprocessor: a stage's pieces of text in; its tokens and its [`Language`] out.
 
 mod condition;
+mod constants;
 mod directives;
 mod header;
 mod lexer;

@@ -1,9 +1,9 @@
 //! Remembers includes and macro uses, so that a diagnostic can say how its text got there.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::language::names::{Names, Symbol};
-use crate::{Diagnostic, SourceId, Span, limits};
+use crate::{Code, Diagnostic, SourceId, Span, limits};
 
 #[derive(Debug, Default)]
 pub(crate) struct Origins {
@@ -25,6 +25,18 @@ impl Origins {
     pub fn finish(&self, mut diagnostics: Vec<Diagnostic>, names: &Names) -> Vec<Diagnostic> {
         diagnostics.sort_by_key(|found| {
             (found.code.is_warning(), self.order.get(&found.span.source), found.span.start)
+        });
+        let mut twice = FxHashSet::default();
+        diagnostics.retain_mut(|found| {
+            let is_own_echo = found.code == Code::Redeclared
+                && found.labels.iter().any(|label| label.0 == found.span);
+            let mut lines = self.includes.iter().filter(|included| included.0 == found.span.source);
+            let Some(&(_, again)) = is_own_echo.then(|| lines.nth(1)).flatten() else {
+                return true;
+            };
+            found.labels = vec![(again, "included again here".into())];
+            found.help("this file is included twice; start it with `#pragma once`");
+            twice.insert(found.span.source)
         });
         diagnostics.dedup_by_key(|found| (found.code.is_warning(), found.span));
         diagnostics.truncate(limits::DIAGNOSTICS);

@@ -140,14 +140,8 @@ impl<'a> Printer<'a> {
                 [Keyword::Out, Keyword::InOut].into_iter().find(|&keyword| parameter.has(keyword));
             self.put(if index > 0 { ", " } else { "" });
             self.keywords(parameter.qualifiers.keywords, direction.map_or("", Keyword::text));
-            match self.variable_name(id) {
-                name if name.is_empty() => self.type_name(parameter.ty),
-                name => self.declarator(
-                    parameter.ty,
-                    &name,
-                    parameter.length_name.filter(|_| with_length_names),
-                ),
-            }
+            let length_name = parameter.length_name.filter(|_| with_length_names);
+            self.declarator(parameter.ty, &self.variable_name(id), length_name);
         }
         self.put(")");
     }

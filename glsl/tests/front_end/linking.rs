@@ -99,3 +99,53 @@ fn the_interface_has_offsets_and_initial_values() {
     assert_eq!((offsets(0), interface.blocks[0].size), (vec![0, 12, 16, 64, 112], 128));
     assert_eq!((offsets(1), interface.blocks[1].size), (vec![0, 48, 128, 144], 144));
 }
+
+#[test]
+fn an_unwritten_varying_is_a_warning_for_the_link_only_if_it_is_read() {
+    let vertex = "out float read, idle; void main() { gl_Position = vec4(0); }";
+    let (program, found) =
+        linked(vertex, "in float read, idle; out vec4 c; void main() { c = vec4(read); }");
+    let messages =
+        |found: Vec<Diagnostic>| found.into_iter().map(|found| found.message).collect::<Vec<_>>();
+    assert_eq!(messages(found), ["the output `read` is never written"]);
+    assert_eq!(messages(program.unwrap().unused()), ["the output `idle` is never written"]);
+}
+
+#[test]
+fn what_the_pipeline_needs_between_stages_is_checked() {
+    let geometry = |input, body| {
+        format!(
+            "layout({input}) in; layout(line_strip, max_vertices = 2) out; void main() {{ {body}; }}"
+        )
+    };
+    let cases = [
+        (
+            ("tese", "layout(quads) in; void main() {}"),
+            ("geom", geometry("points", "")),
+            Code::Link,
+        ),
+        (
+            ("vert", "void main() {}"),
+            ("geom", geometry("points", "EmitStreamVertex(1)")),
+            Code::Link,
+        ),
+        (
+            ("vert", "void main() {}"),
+            ("geom", geometry("lines", "gl_in[1].gl_Position")),
+            Code::NeverWritten,
+        ),
+        (
+            ("vert", "void main() {}"),
+            ("tesc", "layout(vertices = 3) out; void main() {}".into()),
+            Code::NeverWritten,
+        ),
+    ];
+    for (first, second, code) in cases {
+        let stages = [first, (second.0, &second.1)]
+            .map(|(ending, text)| accepted(outcome(ending, text, Some("430"))));
+        let found = link(&[&stages[0], &stages[1]]).diagnostics;
+        assert!(matches!(&found[..], [only] if only.code == code), "{second:?}: {found:?}");
+    }
+    let compute = "shared float a; shared vec3 b[4]; shared int idle; void main() { b[0].x = a; }";
+    assert_eq!(accepted(outcome("comp", compute, Some("430"))).interface().layout.shared_bytes, 80);
+}

@@ -159,3 +159,50 @@ fn text_as_people_save_it_prints_the_same() {
         );
     }
 }
+
+#[test]
+fn true_is_one_beside_an_option() {
+    for (on, length) in [(true, "float[1]"), (false, "float[2]")] {
+        let text = "#version 330\n#if FOG == true\nuniform float u[1];\n#else\nuniform float u[2];\n#endif\nvoid main() {}";
+        let stage = accepted(
+            Files::new(&[("a.vert", text)]).check(Some("330"), &[("FOG".into(), Value::Bool(on))]),
+        );
+        assert_eq!(stage.interface().uniforms[0].ty.to_string(), length);
+    }
+}
+
+#[test]
+fn an_option_that_is_hidden_or_misspelt_is_warned_of() {
+    let cases = [
+        ("#define COUNT 7", true),
+        ("#define COUNT 4", false),
+        ("#ifndef COUNT\n#define COUNT 7\n#endif", false),
+        ("uniform int COUNT;", true),
+        ("const int COUNT = 4;", false),
+        ("#if CUONT > 1\n#endif", true),
+        ("#ifdef count\n#endif", true),
+        ("#ifdef MOUNT\n#endif", false),
+    ];
+    for (text, warns) in cases {
+        let files = Files::new(&[("a.vert", &format!("{text}\nvoid main() {{}}"))]);
+        let found = files.check(Some("330"), &[("COUNT".into(), Value::Int(4))]).diagnostics;
+        assert_eq!(
+            found.iter().map(|found| found.code).collect::<Vec<_>>(),
+            [Code::Constant][..usize::from(warns)],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_file_that_is_included_twice_gives_one_message() {
+    let files = Files::new(&[
+        ("a.vert", "#version 330\n#include \"b\"\n#include \"b\""),
+        ("b", "int a; int b; void f() {}"),
+    ]);
+    let found = files.check(None, &[]).diagnostics;
+    assert!(
+        matches!(&found[..], [only] if only.help.as_ref().unwrap().contains("#pragma once")),
+        "{found:?}"
+    );
+}

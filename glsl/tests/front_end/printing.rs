@@ -76,3 +76,33 @@ fn what_a_target_cannot_do_is_an_error_that_names_it() {
         assert!(found[0].message.ends_with("is not available in GLSL 300es"), "{found:?}");
     }
 }
+
+#[test]
+fn what_a_stage_lacks_counts_only_where_main_reaches_it() {
+    let shared = "float edge(float x) { if (x > gl_FragCoord.x) discard; return fwidth(x); } dmat2 wide() { return dmat2(1); }";
+    let text =
+        printed(&[("vert", &format!("{shared} void main() {{ gl_Position = vec4(0); }}"))], "330");
+    assert!(!text[0].1.contains("edge"));
+    for (call, errors) in
+        [("edge(1);", 3), ("fwidth(1.0);", 1), ("gl_FragCoord;", 1), ("dmat2 m;", 1)]
+    {
+        let outcome = outcome("vert", &format!("{shared} void main() {{ {call} }}"), Some("330"));
+        assert!(
+            outcome.value.is_none() && outcome.diagnostics.len() == errors,
+            "{call} {:?}",
+            outcome.diagnostics
+        );
+    }
+}
+
+#[test]
+fn a_qualifier_at_the_writing_end_holds_until_430() {
+    for (version, is_flat) in [("", true), ("#version 330", true), ("#version 430", false)] {
+        let vertex =
+            format!("{version}\nflat out float a; void main() {{ a = 1; gl_Position = vec4(0); }}");
+        let fragment = format!("{version}\nin float a; out vec4 c; void main() {{ c = vec4(a); }}");
+        for (_, text) in printed(&[("vert", &vertex), ("frag", &fragment)], "330") {
+            assert_eq!(text.contains("flat"), is_flat, "{text}");
+        }
+    }
+}

@@ -94,9 +94,9 @@ fn one_mistake_gives_one_message_at_its_place() {
 #[test]
 fn every_code_has_a_case() {
     let cases = include_str!("cases/invalid.txt");
-    // The first three have test files of their own. No GLSL is known that naga refuses: the
-    // lowering's own tests break its output to see the last.
-    let elsewhere = [Code::Limit, Code::Link, Code::Unused, Code::Naga];
+    // These need more than one line of GLSL, and have tests of their own. No GLSL is known that naga
+    // refuses: the lowering's test breaks its output to see that.
+    let elsewhere = [Code::Constant, Code::Limit, Code::Link, Code::Unused, Code::Naga];
     for code in Code::ALL.iter().filter(|code| !elsewhere.contains(code)) {
         assert!(cases.contains(code.id()), "{code:?}");
     }

@@ -36,9 +36,9 @@ impl Checker<'_> {
             Some(&(_, value)) => Some(self.make_constant(name, value)),
             None => return Entity::Nothing,
         };
-        let entity = made.map_or(Entity::Faulty, Entity::Variable);
-        self.scopes.set_outermost(name.symbol, entity);
-        entity
+        let Some(id) = made else { return Entity::Faulty };
+        self.scopes.set_outermost(name.symbol, Entity::Variable(id));
+        Entity::Variable(id)
     }
 
     fn make_constant(&mut self, name: Name, value: Value) -> VariableId {
@@ -69,11 +69,11 @@ impl Checker<'_> {
             self.available_row(rows).or(rows.iter().copied().find(|row| row.stages.has(stage)))
         else {
             let stages = rows.iter().fold(rows[0].stages, |all, row| all.or(row.stages));
-            self.error(
+            self.error_once(
                 Code::Unavailable,
                 name.span,
                 format!("`{text}` is not available in a {stage} stage"),
-            )
+            )?
             .help(stages.advice());
             return None;
         };

@@ -19,6 +19,7 @@ impl Checker<'_> {
             );
             return self.scopes.set(name, Entity::Faulty);
         }
+        let reported = self.report.list.len();
         let result = self.result_type(written);
         let (first_expr, first_variable) = (self.module.exprs.len(), self.module.variables.len());
         let parameters: Vec<VariableId> =
@@ -49,6 +50,12 @@ impl Checker<'_> {
         let errors = self.report.errors;
         let body = self.scoped(|this| {
             for parameter in (first_variable..this.module.variables.len()).map(VariableId::new) {
+                // Mesa wants a name for each parameter of a definition.
+                if this.module.variables[parameter].name == Symbol::EMPTY {
+                    let name = format!("unused{}", parameter.index() - first_variable);
+                    this.module.variables[parameter].name = this.module.names.fresh(&name);
+                    continue;
+                }
                 let Variable { name: symbol, span, storage, .. } = this.module.variables[parameter];
                 if storage == Storage::Parameter {
                     this.declare(Name { symbol, span }, Entity::Variable(parameter));
@@ -78,6 +85,18 @@ impl Checker<'_> {
         function.exprs = first_expr..self.module.exprs.len();
         function.variables = first_variable..self.module.variables.len();
         self.module.items.push(Item::Function(id));
+        if !self.module.language.strict {
+            self.set_aside_unavailable(id, reported);
+        }
+    }
+
+    /// A function that is never called is never printed, so one include can serve every stage.
+    fn set_aside_unavailable(&mut self, function: FunctionId, first: usize) {
+        for error in self.report.list.extract_if(first.., |found| found.code == Code::Unavailable) {
+            self.report.errors -= 1;
+            self.said.remove(&error.message);
+            self.unavailable.push((function, error));
+        }
     }
 
     fn result_type(&mut self, written: &syntax::Function) -> Ty {

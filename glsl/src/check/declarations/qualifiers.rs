@@ -177,8 +177,11 @@ impl Checker<'_> {
             return;
         }
         for &name in names {
-            let (Entity::Variable(id) | Entity::Member(id, _)) = self.look_up(name) else {
-                self.misused(name, Expected::Variable);
+            let entity = self.look_up(name);
+            let (Entity::Variable(id) | Entity::Member(id, _)) = entity else {
+                if entity != Entity::Faulty {
+                    self.misused(name, Expected::Variable);
+                }
                 continue;
             };
             let variable = &self.module.variables[id];

@@ -166,6 +166,7 @@ impl Checker<'_> {
                 let block = self.mention(id, name.span);
                 self.member(block, index, name.span)
             }
+            Entity::Faulty => self.faulty(name.span),
             _ => {
                 self.misused(name, Expected::Variable);
                 self.faulty(name.span)

@@ -61,7 +61,8 @@ uniform float scale = 2, sizes[];
 const mat2 back = inverse(mat2(1, 2, 3, 4));
 float twice(float);
 float early = twice(scale);
-uint wide() { return 1; }
+uint wide(int, bool[2]) { return 1; }
+uint wide() { return wide(0, bool[](true, false)); }
 void main() {
     const float read_only = sizes[2];
     for (int i = 0, j[2]; bool more = i < 2; i++) { switch (wide()) { case 1: default: ; } }
@@ -125,3 +126,15 @@ void main() { sent = taken[0]; gl_Position = vec4(0); EmitVertex(); }
 layout(location = 0) in float taken;
 out vec4 c;
 void main() { c = vec4(taken); }
+
+=== recent keywords as names and as qualifiers: 400 450 320es
+--- vert
+#ifndef GL_VERTEX_SHADER
+#error
+#endif
+sample out vec4 patch;
+void main() { precise vec4 sample = vec4(1), buffer = sample; gl_Position = patch = buffer; }
+--- frag
+sample in vec4 patch;
+out vec4 resource;
+void main() { resource = patch; }
