@@ -5,9 +5,7 @@
 
 use std::collections::HashMap;
 
-use defshader_glsl::{
-    Block, Printed, Span, Stage, StageLayout, Struct, Type, Value, Variable, Version,
-};
+use defshader_glsl::{Block, Printed, Span, Stage, StageLayout, Struct, Type, Value, Version};
 
 pub use crate::cache::Cache;
 use crate::check::{Bindings, Compiled};
@@ -87,13 +85,17 @@ impl Project {
         let mut globals = HashMap::new();
         for shader in &self.shaders {
             for resource in shader.resources.iter().filter(|resource| resource.global) {
-                let ResourceKind::Uniform(Variable { name, ty, .. }) = &resource.kind else {
-                    continue;
+                let (first, known) =
+                    *globals.entry(resource.name()).or_insert((shader, &resource.kind));
+                let is_same = match (known, &resource.kind) {
+                    (ResourceKind::Uniform(a), ResourceKind::Uniform(b)) => a.ty == b.ty,
+                    (ResourceKind::Block(a), ResourceKind::Block(b)) => a.members == b.members,
+                    _ => false,
                 };
-                let (first, first_type) = *globals.entry(name).or_insert((shader, ty));
-                if first_type != ty {
+                if !is_same {
                     let message = format!(
-                        "the global `{name}` is a `{ty}` here, but a `{first_type}` in another shader"
+                        "the global `{}` is declared differently in another shader",
+                        resource.name()
                     );
                     faults
                         .add(Code::Interface, shader.span, message)

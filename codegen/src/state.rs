@@ -1,5 +1,7 @@
 //! A `state` table as written in, the whole render state out. Words stay as the format spells them.
 
+use defshader_glsl::Span;
+
 use crate::syntax;
 
 /// The state that a shader's draws start from.
@@ -64,14 +66,14 @@ pub(crate) const BLEND_MODES: [(&str, [BlendPart; 2]); 5] = [
 
 impl RenderState {
     pub(crate) fn new(written: &syntax::State) -> Self {
-        let offset = written.polygon_offset.clone().unwrap_or_default();
+        let offset = &written.polygon_offset;
         Self {
             blend: written.blend.as_ref().map_or(BLEND_MODES[0].1, blend),
             depth_test: written.depth_test.map_or("less", |word| word.0),
             depth_write: written.depth_write.unwrap_or(true),
             cull: written.cull.map_or("none", |word| word.0),
             front_face: written.front_face.map_or("ccw", |word| word.0),
-            stencil: written.stencil.as_ref().map(stencil),
+            stencil: (written.stencil.span != Span::default()).then(|| stencil(&written.stencil)),
             polygon_offset: [offset.factor, offset.units].map(|value| value.unwrap_or(0.0) as f32),
             color_mask: written.color_mask.map_or([true; 4], |mask| mask.0),
             srgb_write: written.srgb_write.unwrap_or(true),

@@ -2,7 +2,7 @@
 //!
 //! Locations, units and bindings are decided here, once for all variants and targets.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use defshader_glsl::{Interface, Placement, Span, StageLayout, Type, Variable, closest};
 
@@ -11,7 +11,6 @@ use crate::diagnostic::{Code, Fault, Faults};
 use crate::limits;
 use crate::model::{
     Attribute, Class, ClassKind, ClassList, Definitions, ShaderDefinition, StorageFormat,
-    element_count,
 };
 
 /// A vertex input.
@@ -64,15 +63,24 @@ pub(super) fn bind(
     let errors = faults.errors;
     limits::INPUTS.check(interface.inputs.len(), shader.name.span, faults)?;
     let (inputs, own_class) = inputs(shader, &interface.inputs, faults);
-    if !shader.stages[0].is_complete() {
-        // One class serves many shaders, so each may ignore some of its attributes.
-        let own =
-            |name: &str| own_class.as_ref().is_some_and(|class| class.attribute(name).is_some());
-        interface.inputs.retain(|input| own(&input.name));
-    }
-    interface.unused().into_iter().for_each(|unused| _ = faults.push(Fault::from(unused)));
-    let (outputs, layout) = (outputs(&interface.outputs), interface.layout);
+    let mut own =
+        Interface { inputs: std::mem::take(&mut interface.inputs), ..Interface::default() };
+    let (outputs, layout) = (outputs(&interface.outputs, faults), interface.layout);
     let resources = slots::resources(definitions, shader, interface, faults)?;
+
+    // A class or a base serves many shaders, so each may ignore some of what it gives.
+    let is_in_own_class =
+        |name: &str| own_class.as_ref().is_some_and(|class| class.attribute(name).is_some());
+    own.inputs.retain(|input| shader.stages[0].is_complete() || is_in_own_class(&input.name));
+    for resource in resources.iter().filter(|resource| !shader.inherited.contains(resource.name()))
+    {
+        match &resource.kind {
+            ResourceKind::Block(block) if !block.used => own.blocks.push(block.clone()),
+            ResourceKind::Uniform(uniform) if !uniform.used => own.uniforms.push(uniform.clone()),
+            _ => {}
+        }
+    }
+    own.unused().into_iter().for_each(|unused| _ = faults.push(Fault::from(unused)));
     (faults.errors == errors).then_some(Bindings { own_class, inputs, outputs, resources, layout })
 }
 
@@ -91,7 +99,7 @@ impl Bindings {
             .outputs
             .extend(self.outputs.iter().map(|output| (output.name.clone(), output.location)));
         for resource in &self.resources {
-            let name = resource.name().to_owned();
+            let name = resource.glsl_name.clone();
             match (&resource.kind, resource.slots.first().map(|slot| &slot.kind)) {
                 (_, Some(SlotKind::Block(binding) | SlotKind::Buffer(binding))) => {
                     placement.blocks.insert(name, *binding);
@@ -215,24 +223,30 @@ fn can_feed(attribute: &Attribute, input: &Type) -> bool {
     }
 }
 
-/// The author's locations name attachments, so they are kept. The others fill the gaps in order.
-fn outputs(declared: &[Variable]) -> Vec<Output> {
-    let locations = |first: u32, ty: &Type| first..first.saturating_add(element_count(ty));
-    let placed = declared.iter().filter_map(|output| Some(locations(output.location?, &output.ty)));
-    let taken: HashSet<u32> = placed.flatten().collect();
-    let mut next = 0;
-    let place = |output: &Variable| {
-        let location = output.location.unwrap_or_else(|| {
-            while let Some(clash) = locations(next, &output.ty).find(|at| taken.contains(at)) {
-                next = clash + 1;
-            }
-            let found = locations(next, &output.ty);
-            next = found.end;
-            found.start
-        });
-        let (name, ty, second_source) =
-            (output.name.clone(), output.ty.clone(), output.index == Some(1));
-        Output { name, ty, location, second_source, span: output.span }
+/// Variants may name an attachment differently, but the runtime knows only one type for it.
+fn outputs(declared: &[Variable], faults: &mut Faults) -> Vec<Output> {
+    let mut holders = HashMap::new();
+    let output = |variable: &'_ Variable| {
+        let Variable { name, ty, span, location, index, .. } = variable.clone();
+        Output {
+            name,
+            ty,
+            location: location.unwrap_or_default(),
+            second_source: index == Some(1),
+            span,
+        }
     };
-    declared.iter().map(place).collect()
+    let outputs: Vec<Output> = declared.iter().map(output).collect();
+    for output in &outputs {
+        let first: &Output =
+            holders.entry((output.location, output.second_source)).or_insert(output);
+        if first.ty.element() != output.ty.element() {
+            let message = format!(
+                "attachment {} is a `{}` in one variant and a `{}` in another",
+                output.location, first.ty, output.ty
+            );
+            faults.add(Code::Interface, output.span, message).label(first.span, "the other one");
+        }
+    }
+    outputs
 }

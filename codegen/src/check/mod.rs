@@ -13,14 +13,16 @@ mod text;
 mod union;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashSet, btree_map};
+use std::collections::{BTreeMap, BTreeSet, btree_map};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use alike::Alike;
 pub(crate) use bind::Bindings;
 pub use bind::{Input, Output};
-use defshader_glsl::{Checked, Interface, Printed, SourceId, Sources, Value, Version, check, link};
+use defshader_glsl::{
+    Checked, Code, Diagnostic, Interface, Printed, SourceId, Sources, Value, Version, check, link,
+};
 use findings::Findings;
 pub use slots::{Resource, ResourceKind, Slot, SlotKind};
 use text::Feed;
@@ -66,7 +68,7 @@ pub(crate) fn shader(
         let feed = index
             .checked_sub(1)
             .map_or(Feed::Classes, |before| Feed::Declared(&shader.stages[before].outputs));
-        text::pieces(definitions, shader, stage, (feed, &[]), texts)
+        text::pieces(definitions, shader, stage, (feed, &BTreeSet::new()), texts)
     };
     let pieces: Vec<_> = shader.stages.iter().enumerate().map(declared).collect();
     let cache = cache.map(|cache| (cache, cache.key(shader, &pieces, texts)));
@@ -79,7 +81,7 @@ pub(crate) fn shader(
         definitions,
         shader,
         sources: Recorder { texts, included: RefCell::default(), read: RefCell::default() },
-        structs: vec![Vec::new(); pieces.len()],
+        structs: vec![BTreeSet::new(); pieces.len()],
         pieces,
         findings: Findings::default(),
         faults: Faults::default(),
@@ -135,7 +137,7 @@ struct Checker<'a> {
     /// Each stage's texts.
     pieces: Vec<Vec<SourceId>>,
     /// For each stage, the structs that its code names and its interface may not.
-    structs: Vec<Vec<usize>>,
+    structs: Vec<BTreeSet<usize>>,
     /// What holds for some variants and targets.
     findings: Findings,
     /// What holds for the shader as a whole.
@@ -162,7 +164,14 @@ impl Checker<'_> {
             let stages: Vec<&Checked> = stages.iter().flatten().map(Rc::as_ref).collect();
             if stages.len() == shader.stages.len() {
                 let linked = link(&stages);
-                self.findings.add(*job, linked.diagnostics.into_iter().map(Fault::from), texts);
+                self.findings.add(
+                    *job,
+                    linked
+                        .diagnostics
+                        .into_iter()
+                        .map(|found| hints::explain_link(found, shader, texts)),
+                    texts,
+                );
                 programs.extend(linked.value.map(|program| (*job, stages, program)));
             }
         }
@@ -244,8 +253,9 @@ impl Checker<'_> {
                 &defshader_glsl::Input { stage: stage.stage, pieces, target, constants },
                 &self.sources,
             );
-            is_stale =
-                outcome.value.is_none() && !stage.is_complete() && self.add_named_structs(index);
+            is_stale = outcome.value.is_none()
+                && !stage.is_complete()
+                && self.add_missed_structs(index, &outcome.diagnostics);
             if !is_stale {
                 let is_silent = outcome.diagnostics.is_empty();
                 let explain = |found| hints::explain(found, definitions, shader, stage, texts);
@@ -256,21 +266,14 @@ impl Checker<'_> {
     }
 
     /// Code may use a struct that no uniform or block brings in. Declaring every struct in every
-    /// stage would take quadratic time, so a stage that fails gets those that its text names.
-    fn add_named_structs(&mut self, index: usize) -> bool {
-        let named_in = |&source: &SourceId| {
-            let text = self.sources.text(source);
-            let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-            words
-                .filter_map(|word| self.definitions.struct_index.get(word).copied())
-                .collect::<Vec<_>>()
-        };
-        let declared: HashSet<usize> = named_in(&self.pieces[index][0]).into_iter().collect();
-        let mut named: BTreeSet<usize> =
-            self.sources.read.borrow().iter().flat_map(named_in).collect();
-        named.retain(|index| !declared.contains(index));
-        self.structs[index].extend(&named);
-        !named.is_empty()
+    /// stage would take quadratic time and the author's names, so a stage gets those that it misses.
+    fn add_missed_structs(&mut self, index: usize, found: &[Diagnostic]) -> bool {
+        let undeclared = found.iter().filter(|found| found.code == Code::Undeclared);
+        let names = undeclared.filter_map(|found| found.message.split('`').nth(1));
+        let missed = names.filter_map(|name| self.definitions.struct_index.get(name).copied());
+        let count = self.structs[index].len();
+        self.structs[index].extend(missed);
+        self.structs[index].len() > count
     }
 }
 

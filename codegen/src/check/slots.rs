@@ -1,6 +1,8 @@
 //! A program's uniforms and blocks in; the things that a draw supplies out, each spelt out into
 //! the slots that OpenGL knows.
 
+use std::collections::HashMap;
+
 use defshader_glsl::{
     Block, Interface, Numeric, Opaque, OpaqueKind, Span, Type, Variable, Version,
     emitted_field_name, emitted_name,
@@ -8,7 +10,7 @@ use defshader_glsl::{
 
 use crate::diagnostic::{Code, Faults};
 use crate::limits;
-use crate::model::{Definitions, ShaderDefinition, element_count};
+use crate::model::{BlockDefinition, Definitions, ShaderDefinition, element_count};
 
 /// One field of a shader's uniforms in Rust.
 #[derive(Clone, Debug)]
@@ -19,6 +21,8 @@ pub struct Resource {
     pub global: bool,
     /// Its leaves, in the order of their declarations.
     pub slots: Vec<Slot>,
+    /// What the front end calls it.
+    pub(crate) glsl_name: String,
 }
 
 /// The declaration behind a [`Resource`].
@@ -89,10 +93,14 @@ pub(super) fn resources(
     let mut numbering = Numbering { targets: &shader.targets, next: [0; 4] };
     let mut resources = Vec::new();
     interface.blocks.sort_by_key(|block| block.storage);
-    for block in interface.blocks {
+    let renamed = shader.blocks.iter().map(|&(index, _)| &definitions.blocks[index]);
+    let renamed: HashMap<_, _> = renamed.map(|one| (&one.glsl_name, &one.block.name)).collect();
+    for mut block in interface.blocks {
         limits::SLOTS.check(block.count.unwrap_or(1) as usize, block.span, faults)?;
         let (slots, global) = (numbering.block(&block), standard == Some(block.name.as_str()));
-        resources.push(Resource { kind: ResourceKind::Block(block), global, slots });
+        let name = renamed.get(&block.name).copied().unwrap_or(&block.name).clone();
+        let glsl_name = std::mem::replace(&mut block.name, name);
+        resources.push(Resource { kind: ResourceKind::Block(block), global, slots, glsl_name });
     }
     for uniform in interface.uniforms {
         let (name, mut slots) =
@@ -115,7 +123,13 @@ pub(super) fn resources(
         } else {
             numbering.leaves(name, &uniform.ty, &mut slots);
         }
-        resources.push(Resource { kind: ResourceKind::Uniform(uniform), global: false, slots });
+        let glsl_name = uniform.name.clone();
+        resources.push(Resource {
+            kind: ResourceKind::Uniform(uniform),
+            global: false,
+            slots,
+            glsl_name,
+        });
     }
     mark_globals(shader, &mut resources, faults);
     Some(resources)
@@ -142,8 +156,8 @@ fn match_definitions<'a>(
         }
     };
     for &(index, named_at) in &shader.blocks {
-        let defined = &definitions.blocks[index].block;
-        match interface.blocks.iter_mut().find(|block| block.name == defined.name) {
+        let BlockDefinition { block: defined, glsl_name, .. } = &definitions.blocks[index];
+        match interface.blocks.iter_mut().find(|block| block.name == *glsl_name) {
             Some(block) if block.storage == defined.storage && same_bytes(block, defined) => {
                 block.members.clone_from(&defined.members);
             }
@@ -158,11 +172,12 @@ fn match_definitions<'a>(
             mismatch("uniform", listed.name.at(), found.map(|found| found.span));
         }
     }
-    let standard = &definitions.blocks[definitions.standard_block?].block;
+    let BlockDefinition { block: standard, glsl_name, .. } =
+        &definitions.blocks[definitions.standard_block?];
     let is_it = |block: &Block| {
-        block.name == standard.name && block.count.is_none() && block.members == standard.members
+        block.name == *glsl_name && block.count.is_none() && block.members == standard.members
     };
-    interface.blocks.iter().any(is_it).then_some(&standard.name)
+    interface.blocks.iter().any(is_it).then_some(glsl_name)
 }
 
 fn same_bytes(a: &Block, b: &Block) -> bool {

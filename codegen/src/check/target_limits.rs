@@ -49,6 +49,7 @@ impl Tester {
         }
         let Some(span) = place else { return };
         let Limit { key, what, guaranteed, .. } = limit;
+        let what = if needed == 1 { what.trim_end_matches('s') } else { what };
         let mut message = format!(
             "{who} needs {needed} {what}, but {} guarantees only {guaranteed}",
             self.target
@@ -145,6 +146,19 @@ fn check_program(
                     [(block.size, block.span)],
                 );
             }
+            (ResourceKind::Block(block), _) => {
+                let size = limit!(
+                    raised,
+                    buffer_size,
+                    if target.has(450, 310) { 1 << 27 } else { 1 << 24 },
+                    "bytes"
+                );
+                tester.sum(
+                    &format!("the buffer `{}`", block.name),
+                    Limit { common: 1 << 27, ..size },
+                    [(block.size, block.span)],
+                );
+            }
             (_, Some(&SlotKind::Counters(binding, _))) => {
                 let limit = Limit {
                     common: 8,
@@ -177,15 +191,17 @@ fn check_stage(tester: &mut Tester, raised: &Limits, checked: &Checked, span: Sp
         blocks(false),
     );
 
+    let counters = uniforms(|ty| (*ty == Type::AtomicCounter).into());
     // Only compute stages, and later fragment stages, are sure to have any of these.
-    if !(stage == Stage::Compute || (stage == Stage::Fragment && target.has(330, 320))) {
-        let optional = |limit| Limit { common: u32::MAX, ..limit };
+    if stage == Stage::Compute || (stage == Stage::Fragment && target.has(330, 320)) {
+        tester.sum(who, limit!(raised, counters, 8, "atomic counters"), counters);
+    } else {
+        let optional = |limit| Limit { common: 8, ..limit };
         tester.sum(who, optional(limit!(raised, buffers, 0, "storage buffers")), blocks(true));
         let images =
             uniforms(|ty| matches!(ty, Type::Opaque(o) if o.kind == OpaqueKind::Image).into());
         tester.sum(who, optional(limit!(raised, images, 0, "images")), images);
-        let counters = uniforms(|ty| (*ty == Type::AtomicCounter).into());
-        tester.sum(who, optional(limit!(raised, counter_buffers, 0, "atomic counters")), counters);
+        tester.sum(who, optional(limit!(raised, counters, 0, "atomic counters")), counters);
     }
 
     let components = match stage {
@@ -228,6 +244,9 @@ fn check_stage(tester: &mut Tester, raised: &Limits, checked: &Checked, span: Sp
         let vectors = if stage == Stage::Vertex || es { 15 } else { 31 };
         let limit = limit!(raised, varyings, vectors, "vectors for varyings");
         tester.sum(who, limit, varying_vectors(&interface.outputs, es));
+        let patch = interface.outputs.iter().filter(|output| output.patch);
+        let limit = limit!(raised, patch_components, 120, "components for `patch` outputs");
+        tester.sum(who, limit, patch.map(|output| (total(&output.ty, scalars), output.span)));
     }
     if let Some(vertices) = interface.layout.max_vertices {
         let each = interface

@@ -1,7 +1,7 @@
 //! A stage's definition in, the pieces of GLSL that stand for it out: generated declarations that
 //! trace back to the TOML, then the author's own text.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 
 use defshader_glsl::{Scalar, SourceId, Span, Stage, Type, Variable};
@@ -25,7 +25,7 @@ pub(super) fn pieces(
     definitions: &Definitions,
     shader: &ShaderDefinition,
     stage: &StageDefinition,
-    (feed, structs): (Feed<'_>, &[usize]),
+    (feed, structs): (Feed<'_>, &BTreeSet<usize>),
     texts: &Texts,
 ) -> Vec<SourceId> {
     let mut pieces = match &stage.body {
@@ -96,7 +96,7 @@ impl Writer<'_> {
                 .for_each(|field| self.declare_structs(&field.ty, field.type_span));
             let kind =
                 if definition.block.storage { "(std430) buffer" } else { "(std140) uniform" };
-            self.text.write(&format!("layout{kind} {} {{\n", definition.block.name), named_at);
+            self.text.write(&format!("layout{kind} {} {{\n", definition.glsl_name), named_at);
             definition.fields.iter().for_each(|field| self.variable(field, "", |_| true, false));
             self.text.write("};\n", named_at);
         }

@@ -5,22 +5,45 @@ use std::collections::HashMap;
 use defshader_glsl::{Block, Interface, Span, Type, Variable};
 
 use crate::diagnostic::{Code, Faults};
+use crate::model::element_count;
 
 /// Whatever two of the interfaces both declare must agree.
 pub(super) fn of<'a>(
-    mut all: impl Iterator<Item = &'a Interface>,
+    all: impl Iterator<Item = &'a Interface>,
     shader: Span,
     faults: &mut Faults,
 ) -> Option<Interface> {
-    let mut union = all.next()?.clone();
-    all.try_for_each(|next| merge(&mut union, next, shader, faults))?;
+    let mut all = all.cloned().map(number_outputs);
+    let mut union = all.next()?;
+    all.try_for_each(|next| merge(&mut union, &next, shader, faults))?;
     Some(union)
+}
+
+/// The author's locations name attachments, so they are kept. The others fill the gaps in order.
+fn number_outputs(mut interface: Interface) -> Interface {
+    let locations = |first: u32, ty: &Type| first..first.saturating_add(element_count(ty));
+    let placed =
+        interface.outputs.iter().filter_map(|output| Some(locations(output.location?, &output.ty)));
+    let (taken, mut next): (Vec<_>, _) = (placed.collect(), 0);
+    for output in interface.outputs.iter_mut().filter(|output| output.location.is_none()) {
+        let mut own = locations(next, &output.ty);
+        while let Some(clash) =
+            taken.iter().find(|other| other.start < own.end && own.start < other.end)
+        {
+            own = locations(clash.end, &output.ty);
+        }
+        (output.location, next) = (Some(own.start), own.end);
+    }
+    interface
 }
 
 fn merge(union: &mut Interface, next: &Interface, shader: Span, faults: &mut Faults) -> Option<()> {
     let (errors, mut differs) = (faults.errors, |kind: &str, name: &str, span: Span| {
         let message = format!("the {kind} `{name}` differs between variants or targets");
-        faults.add(Code::Interface, span, message).help("all variants share one Rust interface");
+        let help = if kind == "output" { ", so an output keeps its type and location" } else { "" };
+        faults
+            .add(Code::Interface, span, message)
+            .help(format!("all variants share one Rust interface{help}"));
     });
     if union.layout.workgroup != next.layout.workgroup {
         differs("layout", "workgroup", shader);

@@ -194,12 +194,13 @@ impl Faults {
         (span, name): (Span, &str),
         what: &str,
         known: impl IntoIterator<Item = &'a str>,
-    ) {
+    ) -> &mut Fault {
         let search = self.errors < Self::SUGGESTED;
         let fault = self.add(code, span, format!("unknown {what} `{name}`"));
         if search {
             fault.suggest(name, known);
         }
+        fault
     }
 }
 

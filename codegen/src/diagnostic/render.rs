@@ -29,6 +29,9 @@ impl Diagnostic {
             Format::Short => {
                 let message = &self.message;
                 let mut text = format!("{file}:{line}:{column}: {severity}[{code}]: {message}");
+                if let Some(note) = &self.note {
+                    text += &format!(", {note}");
+                }
                 if let Some(help) = &self.help {
                     text += &format!(" (help: {help})");
                 }

@@ -218,7 +218,11 @@ impl Resolver<'_> {
         let fits = |&value: &f64| match scalar {
             Scalar::Int => f64::from(value as i32) == value,
             Scalar::Uint => f64::from(value as u32) == value,
-            _ => true,
+            _ => match attribute.format.kind {
+                "unorm" => (0.0..=1.0).contains(&value),
+                "snorm" => (-1.0..=1.0).contains(&value),
+                _ => true,
+            },
         };
         let (name, ty) = (&name.value, &attribute.ty);
         let message = if values.len() != wanted {
@@ -227,7 +231,10 @@ impl Resolver<'_> {
                 values.len()
             )
         } else if let Some(value) = values.iter().find(|value| !fits(value)) {
-            format!("`{name}` is a `{ty}`, which cannot hold the default {value}")
+            format!(
+                "`{name}` is a `{ty}` stored as `{}`, which cannot hold the default {value}",
+                attribute.format
+            )
         } else {
             attribute.default = Some(values);
             return Some(());

@@ -1,10 +1,10 @@
 //! Shaders as written in, shaders with `extends` and `from` carried out.
 
-use defshader_glsl::Stage;
+use defshader_glsl::{Sources, Stage, Value, declared_version};
 
 use super::{Resolver, may_follow};
 use crate::diagnostic::Code;
-use crate::syntax::{Name, Overlay, Shader, StageTable, stage_key};
+use crate::syntax::{Name, Overlay, Shader, Spanned, StageTable, stage_key};
 
 impl<'a> Resolver<'a> {
     /// The shader's keys on top of those that it inherits. Its stages are still as written.
@@ -16,6 +16,20 @@ impl<'a> Resolver<'a> {
         }
         let mut shader = Shader::default();
         chain.iter().rev().for_each(|&index| shader.overlay(self.shaders.list[index].1));
+        // A rule for values that the heir has dropped leaves nothing out.
+        let own = self.shaders.list[index].1;
+        let options = shader.options.clone();
+        let has = |(name, value): &(Name, Spanned<Value>)| {
+            options.0.iter().any(|(option, values)| {
+                option.value == name.value && values.value.contains(&value.value)
+            })
+        };
+        let inherited = shader.exclude.0.len() - own.exclude.0.len();
+        let mut place = 0..;
+        shader
+            .exclude
+            .0
+            .retain(|rule| place.next() >= Some(inherited) || rule.value.0.iter().all(has));
         Some(shader)
     }
 
@@ -50,12 +64,18 @@ impl<'a> Resolver<'a> {
             return None;
         }
         let mut merged = base.unwrap_or_default();
-        if own.file.is_some() {
+        if let Some(file) = &own.file {
             (merged.main, merged.functions) = (None, None);
+            let opened = self.texts.open(&self.texts.beside(file.span.source, &file.value));
+            if opened.is_ok_and(|source| declared_version(&self.texts.text(source)).is_some()) {
+                // A complete file has its own declarations.
+                merged = StageTable::default();
+            }
         } else if own.main.is_some() || own.functions.is_some() {
             merged.file = None;
         }
         merged.overlay(own);
+        merged.span = own.span;
         Some(Some(merged))
     }
 

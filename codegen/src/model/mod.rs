@@ -12,7 +12,7 @@ mod shader;
 mod stage;
 mod types;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 pub use class::{Attribute, Class, ClassKind};
@@ -58,7 +58,7 @@ pub(crate) fn include_dirs(files: &Files, texts: &Texts, faults: &mut Faults) ->
         }
         folder
     };
-    files.list.iter().flat_map(|file| &file.include_dirs).map(resolve).collect()
+    files.list.iter().flat_map(|file| &file.include_dirs.0).map(resolve).collect()
 }
 
 /// `targets`, if not empty, replaces the root's list.
@@ -81,6 +81,9 @@ pub(crate) fn resolve(
         blocks: Table::new(files, |file| &file.block, "block", names::type_name, faults),
         buffers: Table::new(files, |file| &file.buffer, "buffer", names::type_name, faults),
         shaders: Table::new(files, |file| &file.shader, "shader", names::type_name, faults),
+        option_names: (files.list.iter().flat_map(|file| &file.shader.0))
+            .flat_map(|(_, shader)| shader.options.0.iter().map(|(name, _)| name.value.as_str()))
+            .collect(),
         resolved_classes: Memo::default(),
         resolved_structs: Memo::default(),
         class_ids: HashMap::new(),
@@ -178,7 +181,12 @@ impl<'a, T> Table<'a, T> {
     fn find(&self, name: &Name, incomplete: bool, faults: &mut Faults) -> Option<usize> {
         let index = self.index(&name.value);
         if index.is_none() && !incomplete {
-            faults.unknown(Code::Undefined, name.at(), self.kind, self.names());
+            let fault = faults.unknown(Code::Undefined, name.at(), self.kind, self.names());
+            if let ("block", "camera") | ("vertex class", "transform") =
+                (self.kind, name.value.as_str())
+            {
+                fault.help("define it, or take the render loop's with `import = [\"standard\"]`");
+            }
         }
         index
     }
@@ -243,6 +251,8 @@ fn may_follow<T>(
 
 struct Resolver<'a> {
     constants: HashMap<&'a str, Value>,
+    /// Those of all shaders.
+    option_names: HashSet<&'a str>,
     classes: Table<'a, syntax::Class>,
     structs: Table<'a, syntax::Record>,
     blocks: Table<'a, syntax::Record>,

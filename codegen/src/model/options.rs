@@ -85,7 +85,7 @@ impl Resolver<'_> {
         };
         let length = name.value.len() + list.iter().map(longest).sum::<usize>();
         limits::FILE_NAME.check(length, name.span, self.faults)?;
-        let excluded = all(shader.exclude.iter().map(|rule| self.exclusion(rule, &list)))?;
+        let excluded = all(shader.exclude.0.iter().map(|rule| self.exclusion(rule, &list)))?;
 
         let mut combinations = vec![Vec::new()];
         for (name, values) in &list {
@@ -99,7 +99,7 @@ impl Resolver<'_> {
                 .iter()
                 .any(|rule| rule.iter().all(|&(option, value)| values[option].1 == value))
         });
-        if let (true, Some(last)) = (combinations.is_empty(), shader.exclude.last()) {
+        if let (true, Some(last)) = (combinations.is_empty(), shader.exclude.0.last()) {
             self.faults.add(Code::Options, last.span, "`exclude` leaves no variant");
             return None;
         }

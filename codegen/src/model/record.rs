@@ -22,6 +22,8 @@ pub(crate) struct StructDefinition {
 pub(crate) struct BlockDefinition {
     pub fields: Vec<Declaration>,
     pub block: Block,
+    /// Its name, unless a field or a struct has that, which GLSL would not allow.
+    pub glsl_name: String,
 }
 
 impl Resolver<'_> {
@@ -82,9 +84,13 @@ impl Resolver<'_> {
             members.push(Member { name, ty, offset: offset as u32, packing });
         }
         let Name { value: name, span } = name.clone();
+        let is_taken =
+            self.structs.index(&name).is_some() || members.iter().any(|member| member.name == name);
+        let glsl_name =
+            if is_taken { format!("{}_block", name.trim_end_matches('_')) } else { name.clone() };
         let block =
             Block { name, span, storage, used: false, count: None, members, size: end as u32 };
-        Some(BlockDefinition { fields, block })
+        Some(BlockDefinition { fields, block, glsl_name })
     }
 
     fn fields(&mut self, name: &Name, written: &Record, role: Role) -> Option<Vec<Declaration>> {

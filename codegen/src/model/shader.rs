@@ -11,7 +11,7 @@ use super::{
 };
 use crate::diagnostic::{Code, Faults};
 use crate::names;
-use crate::syntax::{Name, Names, Shader, State, stage_key};
+use crate::syntax::{Name, Names, Shader, StageTable, State, stage_key};
 
 #[derive(Clone, Debug)]
 pub(crate) struct ShaderDefinition {
@@ -30,6 +30,10 @@ pub(crate) struct ShaderDefinition {
     pub state: State,
     pub pass: Option<String>,
     pub globals: Vec<Name>,
+    /// The uniforms and blocks that it has only through `extends`, and so need not use.
+    pub inherited: HashSet<String>,
+    /// The shaders that it takes stages from.
+    pub lenders: Vec<(Stage, Name)>,
 }
 
 /// A shader's `vertices` or `instances`.
@@ -117,19 +121,31 @@ impl Resolver<'_> {
         }
         let stages = all(tables.iter().map(|(stage, table)| self.stage(*stage, table)))?;
         named.and(pass).filter(|()| !written.broken)?;
+        let own = self.shaders.list[index].1;
+        let keeps_inputs =
+            stages.first().is_some_and(StageDefinition::is_complete) || !own.inputs.0.is_empty();
+        let own_names: HashSet<&str> =
+            resource_names(own, Stage::ALL.into_iter().filter_map(|stage| own.stage(stage)))
+                .collect();
+        let all_names = resource_names(&written, tables.iter().map(|(_, table)| table));
+        let inherited =
+            all_names.filter(|name| !own_names.contains(name)).map(str::to_owned).collect();
+        let lender = |stage| Some((stage, own.stage(stage)?.from.clone()?));
         let shader = ShaderDefinition {
+            inherited,
+            lenders: Stage::ALL.into_iter().filter_map(lender).collect(),
             name: name.clone(),
             targets: self.targets(&written, &stages)?,
             stages,
             vertices: vertices?,
             instances: instances?,
-            inputs: written.inputs.0.clone(),
+            inputs: if keeps_inputs { written.inputs.0.clone() } else { Vec::new() },
             uniforms: uniforms?,
             blocks: used_blocks?,
             options: options?,
             state: written.state.clone(),
             pass: written.pass.as_ref().map(|pass| pass.value.clone()),
-            globals: written.globals.clone(),
+            globals: written.globals.0.clone(),
         };
         self.check_stages(&shader, &written)?;
         self.check_classes(&shader)?;
@@ -153,8 +169,8 @@ impl Resolver<'_> {
     }
 
     fn block_list(&mut self, written: &Shader) -> Option<Vec<(usize, Span)>> {
-        let blocks = written.blocks.iter().map(|name| (false, name));
-        let buffers = written.buffers.iter().map(|name| (true, name));
+        let blocks = written.blocks.0.iter().map(|name| (false, name));
+        let buffers = written.buffers.0.iter().map(|name| (true, name));
         let mut list = all(blocks.chain(buffers).map(|(storage, name)| {
             let tables = [&self.blocks, &self.buffers];
             let (table, other) = (tables[usize::from(storage)], tables[usize::from(!storage)]);
@@ -288,19 +304,45 @@ impl Resolver<'_> {
         None
     }
 
-    /// The uniforms and blocks are the fields of one Rust struct.
+    /// The uniforms and blocks are the fields of one Rust struct, and nothing may hide an option.
     fn check_names(&mut self, shader: &ShaderDefinition, blocks: &[BlockDefinition]) -> Option<()> {
         let block_name =
             |&(id, span): &(usize, Span)| Name { value: blocks[id].block.name.clone(), span };
         let block_names: Vec<Name> = shader.blocks.iter().map(block_name).collect();
         let uniforms =
             shader.uniforms.iter().chain(shader.stages.iter().flat_map(|stage| &stage.uniforms));
+        let fields = shader.blocks.iter().flat_map(|&(id, _)| &blocks[id].fields);
+        let outputs = shader.stages.iter().flat_map(|stage| &stage.outputs);
+        let lists = [&shader.vertices, &shader.instances].into_iter().flatten();
+        let attributes =
+            lists.flat_map(|list| &list.flat.attributes).filter_map(|a| a.declared.as_ref());
+        let mut visible =
+            uniforms.clone().chain(fields).chain(outputs).chain(attributes).map(|one| &one.name);
+        if let Some(name) =
+            visible.find(|name| shader.options.list.iter().any(|(option, _)| *option == name.value))
+        {
+            let message = format!(
+                "`{}` is also an option of `{}`, which this would hide",
+                name.value, shader.name.value
+            );
+            self.faults.add(Code::Duplicate, name.span, message);
+            return None;
+        }
         distinct_in_rust(
             block_names.iter().chain(uniforms.map(|u| &u.name)),
             names::field,
             self.faults,
         )
     }
+}
+
+fn resource_names<'a>(
+    shader: &'a Shader,
+    stages: impl Iterator<Item = &'a StageTable>,
+) -> impl Iterator<Item = &'a str> {
+    let uniforms = shader.uniforms.0.iter().chain(stages.flat_map(|stage| &stage.uniforms.0));
+    (uniforms.map(|(name, _)| name).chain(&shader.blocks.0).chain(&shader.buffers.0))
+        .map(|name| name.value.as_str())
 }
 
 fn keep_first<T, K: std::hash::Hash + Eq>(list: &mut Vec<T>, key: impl Fn(&T) -> K) {

@@ -5,7 +5,7 @@ use defshader_glsl::{SourceId, Sources, Span, Stage, Version, declared_version};
 use super::types::Role;
 use super::{Declaration, Resolver, all};
 use crate::diagnostic::Code;
-use crate::syntax::{Count, Glsl, Layout, Spanned, StageTable, stage_key};
+use crate::syntax::{Count, Glsl, Layout, Spanned, StageTable, is_glsl_path, stage_key};
 
 #[derive(Clone, Debug)]
 pub(crate) struct StageDefinition {
@@ -94,6 +94,12 @@ impl Resolver<'_> {
             return None;
         };
         let text = self.texts.text(main.value.0);
+        if is_glsl_path(&text) {
+            self.faults
+                .add(Code::Stages, main.span, "`main` holds GLSL, not a path")
+                .help("name the file with `file`");
+            return None;
+        }
         let after_void = text.trim_start().strip_prefix("void").map(str::trim_start);
         if after_void.is_some_and(|rest| rest.starts_with("main")) {
             let fault =

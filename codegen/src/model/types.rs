@@ -157,7 +157,15 @@ impl Resolver<'_> {
     }
 
     fn declaration(&mut self, name: &Name, written: &Name, role: Role) -> Option<Declaration> {
-        let named = self.glsl_name(name);
+        let mut named = self.glsl_name(name);
+        if role != Role::StructField && self.constants.contains_key(name.value.as_str()) {
+            self.faults.add(
+                Code::Duplicate,
+                name.span,
+                format!("`{}` is also a constant, which this would hide", name.value),
+            );
+            named = None;
+        }
         let (span, text) = written.at();
         let (words, mut suffix) = text.split_at(text.find('[').unwrap_or(text.len()));
         // `layout(rgba8)` and plain `rgba8` mean the same.
@@ -165,7 +173,12 @@ impl Resolver<'_> {
             .filter(|&word| !word.is_empty() && word != "layout")
             .collect();
         let Some(base) = words.pop() else { return self.malformed(written) };
-        let qualifiers = super::all(words.iter().map(|word| self.qualifier(word, span)));
+        if text.contains(['=', ';']) {
+            return self.malformed(written);
+        }
+        let qualifiers: Option<Vec<_>> =
+            words.iter().map(|word| self.qualifier(word, span)).collect();
+        let mut qualifiers = qualifiers?;
         let (mut ty, stored) = self.base_type(base, span, role)?;
 
         let mut sizes = Vec::new();
@@ -182,7 +195,6 @@ impl Resolver<'_> {
         }
         limits::ARRAY_LENGTH.check(element_count(&ty) as usize, span, self.faults)?;
 
-        let mut qualifiers = qualifiers?;
         qualifiers.sort_by_key(|&(kind, _)| kind);
         let stray = qualifiers.iter().find(|&&(kind, _)| !role.allows(kind, &ty));
         let objection = match (stray, role.objection(&ty)) {
@@ -289,6 +301,7 @@ impl Resolver<'_> {
     fn factor(&mut self, factor: &str, whole: &str, span: Span) -> Option<i64> {
         let is_word =
             !factor.is_empty() && factor.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+        let is_name = is_word && !factor.starts_with(|c: char| c.is_ascii_digit());
         match self.constants.get(factor) {
             Some(&Value::Int(value)) => return Some(value.into()),
             Some(&Value::Uint(value)) => return Some(value.into()),
@@ -298,10 +311,13 @@ impl Resolver<'_> {
             None if is_word && factor.bytes().all(|byte| byte.is_ascii_digit()) => {
                 return Some(factor.parse().unwrap_or(i64::MAX));
             }
-            None if is_word && self.incomplete => {}
-            None if is_word => {
+            None if is_name && self.incomplete => {}
+            None if is_name => {
                 let known = self.constants.keys().copied();
-                self.faults.unknown(Code::Undefined, (span, factor), "constant", known);
+                let fault = self.faults.unknown(Code::Undefined, (span, factor), "constant", known);
+                if self.option_names.contains(factor) {
+                    fault.help(format!("`{factor}` is an option, and all variants share these sizes; write the largest"));
+                }
             }
             None => {
                 let fault = self.faults.add(Code::Type, span, format!("`{whole}` is not a size"));

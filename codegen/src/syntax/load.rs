@@ -35,7 +35,7 @@ pub(crate) fn load(manifest: SourceId, texts: &Texts, faults: &mut Faults) -> Fi
         };
         let errors = faults.errors;
         let imports: Vec<_> =
-            file.import.iter().flat_map(|name| files.find(name, texts, faults)).collect();
+            file.import.0.iter().flat_map(|name| files.find(name, texts, faults)).collect();
         files.incomplete |= faults.errors > errors || file.lost_a_key();
         waiting.extend(imports.into_iter().rev());
         files.list.push(file);

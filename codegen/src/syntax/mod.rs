@@ -11,12 +11,10 @@ use defshader_glsl::{Span, Stage, Value, Version};
 pub(crate) use glsl_string::Glsl;
 pub(crate) use load::{Files, load};
 pub use read::Shape;
-pub(crate) use read::{Entries, Name, OneOrMany, Overlay, Spanned};
-use read::{Item, Read, Reader, key, one_of, table, words};
+pub(crate) use read::{Additions, Entries, Name, OneOrMany, Overlay, Spanned};
+use read::{Item, Read, Reader, is_empty, key, one_of, table, words};
 pub(crate) use state::{Blend, State, Stencil};
 use toml::de::DeValue;
-
-use crate::diagnostic::Code;
 
 /// What a definition file may hold.
 pub fn schema() -> Shape {
@@ -35,9 +33,9 @@ table! {
         out: Option<Name>,
         /// More definition files, by path or glob, or "standard" for the render loop's
         /// definitions. All share one namespace.
-        import: Vec<Name>,
+        import: Additions<Name>,
         /// Where `#include` looks after the including file's own folder.
-        include_dirs: Vec<Name>,
+        include_dirs: Additions<Name>,
         /// Raises limits above what the targets guarantee.
         limits: Limits,
         /// Numbers and booleans known to GLSL, to Rust, and to array sizes in types.
@@ -75,7 +73,13 @@ table! {
         buffers: Option<u32>,
         /// Images in one stage or program.
         images: Option<u32>,
-        /// Atomic counter buffers in one stage or program.
+        /// Bytes in one storage buffer, without its last open array.
+        buffer_size: Option<u32>,
+        /// Atomic counters in one stage.
+        counters: Option<u32>,
+        /// Components of the `patch` outputs of a tessellation control stage.
+        patch_components: Option<u32>,
+        /// Bindings for atomic counters in one program.
         counter_buffers: Option<u32>,
         /// Colour attachments.
         attachments: Option<u32>,
@@ -119,19 +123,19 @@ table! {
         /// Each plain uniform's, sampler's or image's GLSL type.
         uniforms: Entries<Name>,
         /// Uniform blocks, by name.
-        blocks: Vec<Name>,
+        blocks: Additions<Name>,
         /// Storage buffers, by name.
-        buffers: Vec<Name>,
+        buffers: Additions<Name>,
         /// Each option's booleans or integers. Every combination is a variant.
         options: Entries<Spanned<Vec<Value>>>,
         /// Combinations of options to leave out.
-        exclude: Vec<Spanned<Entries<Spanned<Value>>>>,
+        exclude: Additions<Spanned<Entries<Spanned<Value>>>>,
         /// The render state that draws start from.
         state: State,
         /// The render-loop pass that this shader serves.
         pass: Option<Name>,
         /// The blocks and textures that the pipeline sets for the whole pass.
-        globals: Vec<Name>,
+        globals: Additions<Name>,
         /// The GLSL versions for this shader, in place of the file's.
         targets: Option<Targets>,
         /// The vertex stage.
@@ -155,6 +159,11 @@ impl Shader {
         [vertex, tess_control, tess_evaluation, geometry, fragment, compute][stage as usize]
             .as_ref()
     }
+}
+
+/// Whether a string is a GLSL file's path, where something else should stand.
+pub(crate) fn is_glsl_path(text: &str) -> bool {
+    !text.contains([';', '\n', '(']) && (text.ends_with(".glsl") || Stage::of_file(text).is_some())
 }
 
 /// The key that holds a stage.

@@ -7,7 +7,8 @@ use std::ops::Range;
 use defshader_glsl::{SourceId, Span, Value, Version};
 use toml::de::DeValue;
 
-use crate::diagnostic::{Code, Faults};
+use super::{File, Shader, StageTable};
+use crate::diagnostic::{Code, Faults, quoted_list};
 use crate::texts::{Texts, span};
 
 pub(super) type Item<'i> = toml::Spanned<DeValue<'i>>;
@@ -46,8 +47,23 @@ impl Reader<'_> {
         let found = item.get_ref().type_str();
         let article = if found.starts_with(['a', 'i']) { "an" } else { "a" };
         let message = format!("expected {expected}, found {article} {found}");
-        self.faults.add(Code::Value, self.span(item.span()), message);
+        let fault = self.faults.add(Code::Value, self.span(item.span()), message);
+        if expected == "a table" && item.get_ref().as_str().is_some_and(super::is_glsl_path) {
+            fault.help("a stage names its file as in `vertex.file = \"a.vert\"`");
+        }
         None
+    }
+
+    pub(super) fn unknown_key(&mut self, key: &Name, known: &[&str]) {
+        let fault = self.faults.unknown(Code::UnknownKey, key.at(), "key", known.iter().copied());
+        let word = key.value.as_str();
+        if known == Shader::KEYS && StageTable::KEYS.contains(&word) {
+            fault.help(format!("`{word}` belongs to a stage, as in `fragment.{word}`"));
+        } else if known == StageTable::KEYS && Shader::KEYS.contains(&word) {
+            fault.help(format!("`{word}` belongs to the shader; put it above the stage's table"));
+        } else if File::KEYS.contains(&word) {
+            fault.help(format!("`{word}` is a top-level key; put it above the file's first table"));
+        }
     }
 
     /// A table's keys and values in written order.
@@ -133,26 +149,57 @@ impl<T: Read> Read for Vec<T> {
     }
 }
 
-impl<T: Clone> Overlay for Vec<T> {
-    fn overlay(&mut self, top: &Self) {
-        self.extend_from_slice(top);
+/// A list that adds to an inherited one or, if it is written empty, clears that.
+#[derive(Clone, Debug)]
+pub(crate) struct Additions<T>(pub Vec<T>, bool);
+
+impl<T> Default for Additions<T> {
+    fn default() -> Self {
+        Self(Vec::new(), false)
     }
 }
 
-/// A table whose keys the author chooses, in written order.
+impl<T: Read> Read for Additions<T> {
+    fn read(item: &Item<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        Vec::read(item, reader).map(|items| Self(items, is_empty(item)))
+    }
+
+    fn shape() -> Shape {
+        Vec::<T>::shape()
+    }
+}
+
+impl<T: Clone> Overlay for Additions<T> {
+    fn overlay(&mut self, Self(items, clears): &Self) {
+        if *clears {
+            self.0.clear();
+        }
+        self.0.extend_from_slice(items);
+    }
+}
+
+pub(super) fn is_empty(item: &Item<'_>) -> bool {
+    let value = item.get_ref();
+    value.as_array().is_some_and(|list| list.is_empty())
+        || value.as_table().is_some_and(|table| table.is_empty())
+}
+
+/// A table whose keys the author chooses, in written order. One that is written empty clears what
+/// is inherited.
 #[derive(Clone, Debug)]
-pub(crate) struct Entries<T>(pub Vec<(Name, T)>);
+pub(crate) struct Entries<T>(pub Vec<(Name, T)>, bool);
 
 impl<T> Default for Entries<T> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self(Vec::new(), false)
     }
 }
 
 impl<T: Read> Read for Entries<T> {
     fn read(item: &Item<'_>, reader: &mut Reader<'_>) -> Option<Self> {
         let entries = reader.entries(item)?.into_iter();
-        Some(Self(entries.filter_map(|(key, item)| Some((key, T::read(item, reader)?))).collect()))
+        let entries = entries.filter_map(|(key, item)| Some((key, T::read(item, reader)?)));
+        Some(Self(entries.collect(), is_empty(item)))
     }
 
     fn shape() -> Shape {
@@ -162,6 +209,9 @@ impl<T: Read> Read for Entries<T> {
 
 impl<T: Clone> Overlay for Entries<T> {
     fn overlay(&mut self, top: &Self) {
+        if top.1 {
+            self.0.clear();
+        }
         let places: HashMap<String, usize> =
             self.0.iter().enumerate().map(|(place, (key, _))| (key.value.clone(), place)).collect();
         for entry in &top.0 {
@@ -315,19 +365,25 @@ macro_rules! table {
             pub span: Span,
             /// Whether part of it could not be read, so that using it would give false errors.
             pub broken: bool,
+            /// Whether it is written empty, which clears what is inherited.
+            clears: bool,
+        }
+
+        impl $name {
+            pub const KEYS: &[&str] = &[$(key(stringify!($field))),*];
         }
 
         impl Read for $name {
             fn read(item: &Item<'_>, reader: &mut Reader<'_>) -> Option<Self> {
-                const KEYS: &[&str] = &[$(key(stringify!($field))),*];
                 let errors = reader.faults.errors;
-                let mut table = Self { span: reader.span(item.span()), ..Self::default() };
+                let (span, clears) = (reader.span(item.span()), is_empty(item));
+                let mut table = Self { span, clears, ..Self::default() };
                 for (name, item) in reader.entries(item).unwrap_or_default() {
                     $(if name.value == key(stringify!($field)) {
                         table.$field = Read::read(item, reader).unwrap_or_default();
                         continue;
                     })*
-                    reader.faults.unknown(Code::UnknownKey, name.at(), "key", KEYS.iter().copied());
+                    reader.unknown_key(&name, Self::KEYS);
                 }
                 table.broken = reader.faults.errors > errors;
                 Some(table)
@@ -341,6 +397,10 @@ macro_rules! table {
 
         impl Overlay for $name {
             fn overlay(&mut self, top: &Self) {
+                if top.clears {
+                    *self = Self::default();
+                    return;
+                }
                 $(self.$field.overlay(&top.$field);)*
                 if top.span != Span::default() {
                     self.span = top.span;
@@ -380,7 +440,10 @@ pub(super) fn one_of(
     what: &str,
     words: &[&'static str],
 ) -> Option<&'static str> {
-    let written = Name::read(item, reader)?;
+    let Some(value) = item.get_ref().as_str() else {
+        return reader.mismatch(item, &format!("a string: {}", quoted_list(words, "or")));
+    };
+    let written = Name { value: value.to_owned(), span: reader.span(item.span()) };
     let word = words.iter().copied().find(|&word| word == written.value);
     if word.is_none() {
         reader.faults.unknown(Code::Value, written.at(), what, words.iter().copied());

@@ -4,7 +4,7 @@ use defshader_glsl::Span;
 use toml::de::DeValue;
 
 use super::Winding;
-use super::read::{Item, Overlay, Read, Reader, Shape, key, one_of, table, words};
+use super::read::{Item, Overlay, Read, Reader, Shape, is_empty, key, one_of, table, words};
 use crate::diagnostic::Code;
 
 table! {
@@ -21,9 +21,9 @@ table! {
         /// The winding of front faces: "ccw" (the default) or "cw".
         front_face: Option<Winding>,
         /// The stencil test, which is off by default.
-        stencil: Option<Stencil>,
+        stencil: Stencil,
         /// What is added to the depth of polygons.
-        polygon_offset: Option<PolygonOffset>,
+        polygon_offset: PolygonOffset,
         /// Whether red, green, blue and alpha are written: four booleans, or letters such as "rgb".
         color_mask: Option<ColorMask>,
         /// Whether colours are encoded when written to an sRGB target. True by default.

@@ -154,6 +154,63 @@ fn extends_adds_to_tables_and_replaces_values() {
 }
 
 #[test]
+fn an_heir_can_clear_what_it_inherits_and_need_not_use_it() {
+    let project = Project::new(
+        r#"
+        [block.lights]
+        fields = { lights = "vec4[2]" }
+        [shader.lit]
+        blocks = ["lights"]
+        uniforms = { map = "sampler2D" }
+        options = { A = [false, true], B = [false, true] }
+        exclude = [{ A = true, B = true }]
+        state.stencil = { compare = "equal", reference = 1 }
+        vertex.main = "gl_Position = vec4(1);"
+        fragment.out = { color = "vec4" }
+        fragment.main = "color = texture(map, lights[1].xy);"
+
+        [shader.depth]
+        extends = "lit"
+        blocks = []
+        options = { A = [false] }
+        state.stencil.reference = 2
+        fragment.out = {}
+        fragment.main = ""
+
+        [shader.old]
+        extends = "lit"
+        options = {}
+        state = {}
+        fragment.file = "old.frag"
+        "#,
+    );
+    let old = "#version 330\n#ifdef A\nout vec4 a;\n#else\nout vec4 b;\n#endif\nvoid main() { b = vec4(1); }";
+    project.write("old.frag", old);
+    project.run("check --deny-warnings").exits(0);
+    project.generate_and_link();
+    let [lit, depth, old] = ["lit", "depth", "old"].map(|name| shader(&project.reflection(), name));
+    assert_eq!(
+        lit["blocks"][0]["name"], "lights_block",
+        "GLSL allows no block the name of its field"
+    );
+    assert_eq!([&depth["blocks"], &depth["outputs"]], [&json!([]); 2]);
+    let stencil = &depth["state"]["stencil"];
+    assert_eq!((&stencil["front"]["compare"], &stencil["reference"]), (&json!("equal"), &json!(2)));
+    assert_eq!(
+        (column(&old["programs"], "variant"), &old["state"]["stencil"]),
+        (json!([""]), &Value::Null)
+    );
+}
+
+#[test]
+fn a_struct_is_declared_only_where_it_is_missed() {
+    let code = "fragment.functions = 'float light(ray r) { return r.ray; }'";
+    let structs = "[struct.light]\nfields.a = 'float'\n[struct.ray]\nfields.ray = 'float'";
+    let manifest = RECTANGLE.replace("vec4(1.0, 1.0, 1.0, 1.0)", "vec4(light(ray(1)))");
+    assert!(Project::new(&format!("{manifest}{code}\n{structs}")).generate_and_link()["glsl/330/hello_rectangle.frag"].contains("struct ray"));
+}
+
+#[test]
 fn each_variant_has_its_own_code() {
     let options = "options = { FOG = [false, true], N = [-1, 2] }\nexclude = [{ FOG = true, N = 2 }]\nvertices";
     let body =
