@@ -555,6 +555,7 @@ pub struct TexturedCubeUniforms<'a> {
 }
 
 impl ds::Uniforms for TexturedCubeUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.to_clip);
         to.set(1..2, &self.picture);
@@ -613,6 +614,7 @@ pub struct CopyUniforms<'a> {
 }
 
 impl ds::Uniforms for CopyUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.source);
     }
@@ -671,6 +673,7 @@ pub struct LitUniforms<'a> {
 }
 
 impl ds::Uniforms for LitUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.camera);
         to.set(1..2, &self.lighting);
@@ -744,6 +747,7 @@ pub struct GlassUniforms<'a> {
 }
 
 impl ds::Uniforms for GlassUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.camera);
         to.set(1..2, &self.lighting);
@@ -819,6 +823,7 @@ pub struct SkyUniforms<'a> {
 }
 
 impl ds::Uniforms for SkyUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.camera);
         to.set(1..2, &self.surroundings);
@@ -833,6 +838,7 @@ pub struct SkyMaterial<'a> {
 }
 
 impl ds::Uniforms for SkyMaterial<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(1..2, &self.surroundings);
     }
@@ -911,6 +917,7 @@ impl<'a> PhongUniforms<'a> {
 }
 
 impl ds::Uniforms for PhongUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.matrices);
         to.set(1..2, &self.model);
@@ -992,6 +999,7 @@ impl ds::Default for PillarsUniforms {
 }
 
 impl ds::Uniforms for PillarsUniforms {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.to_clip);
     }
@@ -1055,6 +1063,7 @@ pub struct AdvanceUniforms<'a> {
 }
 
 impl ds::Uniforms for AdvanceUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.swarm);
         to.set(1..2, &self.seconds);
@@ -1113,6 +1122,7 @@ impl ds::Default for SparksUniforms {
 }
 
 impl ds::Uniforms for SparksUniforms {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.to_clip);
     }
@@ -1184,6 +1194,7 @@ impl ds::Default for GlowingUniforms {
 }
 
 impl ds::Uniforms for GlowingUniforms {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.to_clip);
         to.set(1..2, &self.emitted);
@@ -1259,6 +1270,7 @@ pub struct BlurUniforms<'a> {
 }
 
 impl ds::Uniforms for BlurUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.source);
     }
@@ -1347,6 +1359,7 @@ pub struct DevelopUniforms<'a> {
 }
 
 impl ds::Uniforms for DevelopUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.picture);
         to.set(1..2, &self.glow);
@@ -1422,6 +1435,7 @@ pub struct CasterUniforms<'a> {
 }
 
 impl ds::Uniforms for CasterUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.camera);
     }
@@ -1491,6 +1505,7 @@ pub struct ShadowedUniforms<'a> {
 }
 
 impl ds::Uniforms for ShadowedUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.camera);
         to.set(1..2, &self.lighting);
@@ -1572,6 +1587,7 @@ pub struct ShadowedGlassUniforms<'a> {
 }
 
 impl ds::Uniforms for ShadowedGlassUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.camera);
         to.set(1..2, &self.lighting);
@@ -1651,6 +1667,7 @@ pub struct ToneMapUniforms<'a> {
 }
 
 impl ds::Uniforms for ToneMapUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.picture);
         to.set(1..2, &self.exposure);
@@ -1711,6 +1728,7 @@ pub struct SpriteUniforms<'a> {
 }
 
 impl ds::Uniforms for SpriteUniforms<'_> {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.screen);
         to.set(1..2, &self.sheet);
@@ -1788,6 +1806,7 @@ impl ds::Default for TerrainUniforms {
 }
 
 impl ds::Uniforms for TerrainUniforms {
+    #[inline]
     fn bind(&self, to: &mut ds::Binder<'_>) {
         to.set(0..1, &self.to_clip);
         to.set(1..2, &self.eye);

@@ -58,7 +58,10 @@ fn check_file(path: &Path, targets: &[Option<Version>]) -> (Vec<Diagnostic>, Tal
     let mut tally = Tally::default();
     let Some(stage) = Stage::of_file(&path.to_string_lossy()) else {
         let message = format!("the name `{}` does not tell which stage it is", path.display());
-        let help = "end it in .vert, .tesc, .tese, .geom, .frag or .comp";
+        let help = match path.extension().is_some_and(|ending| ending == "toml") {
+            true => "a definition file goes after `--manifest`",
+            false => "end it in .vert, .tesc, .tese, .geom, .frag or .comp",
+        };
         return (vec![refuse(message).with_help(help)], tally);
     };
     let texts = Texts::default();

@@ -4,7 +4,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, value};
@@ -32,7 +32,7 @@ pub fn run(arguments: &Init) -> Status {
         setup.by_hand.iter().for_each(|step| say(&format!("- {step}")));
     }
     to_stderr(
-        "\nStart it with `cargo run`. Run `defshader gen --watch` beside it to edit shaders.toml live.\n",
+        "\nWhile your program runs (`cargo run`), `defshader gen --watch` lets you edit shaders.toml live.\n",
     );
     Ok(ExitCode::SUCCESS)
 }
@@ -124,7 +124,10 @@ impl Setup {
                 (_, Some(checkout)) => {
                     entry.insert("path", self.seen_from_crate(&checkout.join(folder))?.into())
                 }
-                _ => entry.insert("version", env!("CARGO_PKG_VERSION").into()),
+                _ => {
+                    self.by_hand.push(format!("`{name}` is to come from your registry; if it is not there, give it `git` or `path`"));
+                    entry.insert("version", env!("CARGO_PKG_VERSION").into())
+                }
             };
             if !features.is_empty() {
                 entry.insert("features", Array::from_iter(features.iter().copied()).into());
@@ -136,12 +139,17 @@ impl Setup {
 
     /// Cargo reads a path from the crate's folder, and the author gave it from their own.
     fn seen_from_crate(&self, path: &Path) -> Result<String, String> {
-        let is_here = self.root.as_os_str().is_empty();
-        let path = if is_here {
-            path.to_owned()
-        } else {
-            std::path::absolute(path).map_err(failed("find", path))?
-        };
+        let here = std::env::current_dir().map_err(failed("find", path))?;
+        let below: Vec<_> = here.components().rev().take(self.root.components().count()).collect();
+        let mut joined: PathBuf = below.into_iter().rev().collect();
+        for part in path.components() {
+            if part == Component::ParentDir && joined.file_name().is_some() {
+                joined.pop();
+            } else {
+                joined.push(part);
+            }
+        }
+        let path = joined;
         path.to_str()
             .map(str::to_owned)
             .ok_or(format!("Cargo.toml cannot hold the path {path:?}, which is not UTF-8"))

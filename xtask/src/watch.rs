@@ -36,7 +36,8 @@ pub fn forever(manifest: &Path, arguments: &Gen, format: MessageFormat) -> ! {
         if outcome.project.is_none() {
             thread::sleep(POLL * 2);
         }
-        if outcome.inputs.changed() {
+        if outcome.inputs.changed() || manifest.metadata().is_ok_and(|file| file.len() == 0) {
+            thread::sleep(POLL);
             continue;
         }
         if let Some(Err(error)) =

@@ -169,7 +169,7 @@ structs! {
     Source { target, variant, stages }
     Printed { stage, text; lines }
     Tally { accepted, by_naga }
-    Interface { inputs, outputs, uniforms, blocks, layout }
+    Interface { inputs, outputs, uniforms, blocks, layout; idle_varyings }
     Variable {
         name, ty, used, location, index, patch, block, counter, format, read_only, write_only, initial;
         span, interpolation
@@ -177,6 +177,6 @@ structs! {
     Block { name, storage, used, count, members, size; span }
     Member { name, ty, offset, packing }
     Packing { std430, row_major }
-    StageLayout { workgroup, input_vertices, max_vertices, patch_vertices }
+    StageLayout { workgroup, input_vertices, max_vertices, patch_vertices, shared_bytes }
     Struct { name, fields }
 }

@@ -3,8 +3,9 @@
 //! Locations, units and bindings are decided here, once for all variants and targets.
 
 use std::collections::HashMap;
+use std::mem::take;
 
-use defshader_glsl::{Interface, Placement, Span, StageLayout, Type, Variable, closest};
+use defshader_glsl::{Interface, Placement, Scalar, Span, StageLayout, Type, Variable, closest};
 
 use super::slots::{self, Resource, ResourceKind, SlotKind};
 use crate::diagnostic::{Code, Fault, Faults};
@@ -12,6 +13,7 @@ use crate::limits;
 use crate::model::{
     Attribute, Class, ClassKind, ClassList, Definitions, ShaderDefinition, StorageFormat,
 };
+use crate::state::RenderState;
 
 /// A vertex input.
 #[derive(Clone, Debug)]
@@ -63,9 +65,11 @@ pub(super) fn bind(
     let errors = faults.errors;
     limits::INPUTS.check(interface.inputs.len(), shader.name.span, faults)?;
     let (inputs, own_class) = inputs(shader, &interface.inputs, faults);
-    let mut own =
-        Interface { inputs: std::mem::take(&mut interface.inputs), ..Interface::default() };
+    let mut own = Interface::default();
+    (own.inputs, own.idle_varyings) =
+        (take(&mut interface.inputs), take(&mut interface.idle_varyings));
     let (outputs, layout) = (outputs(&interface.outputs, faults), interface.layout);
+    warn_of_missing_alpha(shader, &outputs, faults);
     let resources = slots::resources(definitions, shader, interface, faults)?;
 
     // A class or a base serves many shaders, so each may ignore some of what it gives.
@@ -249,4 +253,19 @@ fn outputs(declared: &[Variable], faults: &mut Faults) -> Vec<Output> {
         }
     }
     outputs
+}
+
+fn warn_of_missing_alpha(shader: &ShaderDefinition, outputs: &[Output], faults: &mut Faults) {
+    let [color, _] = RenderState::new(&shader.state).blend;
+    let lacks_alpha = |output: &&Output| matches!(output.ty.element(), Type::Numeric(n) if n.scalar == Scalar::Float && n.rows < 4);
+    let reads_alpha =
+        [color.source, color.destination].iter().any(|factor| factor.contains("src_alpha"));
+    if let Some(output) = outputs.iter().find(lacks_alpha).filter(|_| reads_alpha) {
+        let message = format!(
+            "`blend` reads the alpha of `{}`, and a `{}` has none",
+            output.name,
+            output.ty.element()
+        );
+        faults.add(Code::NoAlpha, output.span, message).help("make it a `vec4`");
+    }
 }

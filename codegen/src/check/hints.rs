@@ -21,6 +21,10 @@ pub(super) fn explain(
         (_, Body::Complete(..)) => None,
         // A near miss among the names in scope is likelier than an unrelated definition.
         (Code::Undeclared, _) => place.in_this_shader().or_else(|| found.help.is_none().then(|| place.elsewhere())?),
+        (Code::Unavailable, _) if shader.uniforms.iter().any(|u| u.type_span == texts.trace(found.span)) => {
+            let scope = "every stage declares the shader's `uniforms`, and only one a stage's own";
+            found.help.as_ref().filter(|help| help.contains("#extension")).map(|help| format!("{help}\n{scope}"))
+        }
         (Code::Redeclared, _) => place.clash(),
         (Code::Syntax, Body::Inline { functions, .. })
             if found.message.contains("inside another") && Some(found.span.source) != *functions =>

@@ -238,6 +238,13 @@ fn check_stage(tester: &mut Tester, raised: &Limits, checked: &Checked, span: Sp
             )
         };
         tester.sum(who, limit, [(size.into_iter().fold(1, u32::saturating_mul), span)]);
+        let limit = limit!(
+            raised,
+            shared_memory,
+            if es { 16384 } else { 32768 },
+            "bytes of `shared` memory"
+        );
+        tester.sum(who, limit, [(interface.layout.shared_bytes, span)]);
     }
     if stage < Stage::Fragment {
         // Position takes one vector of the 16 or 32.

@@ -51,6 +51,9 @@ fn merge(union: &mut Interface, next: &Interface, shader: Span, faults: &mut Fau
     if union.layout.input_vertices != next.layout.input_vertices {
         differs("layout", "input", shader);
     }
+    union
+        .idle_varyings
+        .retain(|idle| next.idle_varyings.iter().any(|other| other.name == idle.name));
     let lists = [
         ("input", &mut union.inputs, &next.inputs),
         ("output", &mut union.outputs, &next.outputs),

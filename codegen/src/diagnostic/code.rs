@@ -48,8 +48,9 @@ codes! {
     Unwritable "D0401" "An output file cannot be written, or is not the generator's own."
     Stale "D0402" "A generated file is missing, out of date or left over."
     CommonLimit "D0901" "A program needs more than a target guarantees, though most drivers have it."
-    NoEffect "D0902" "A key or a pattern has no effect."
-    NotLinked "D0903" "The driver is too old for a target, so `--driver` left it out."
+    NoEffect "D0902" "A key, a pattern or a whole manifest has no effect."
+    NotLinked "D0903" "`--driver` left out a target that the driver lacks, or a file that it cannot read."
+    NoAlpha "D0904" "Blending reads the alpha of an output that has none."
 }
 
 impl Code {

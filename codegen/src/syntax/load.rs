@@ -40,6 +40,11 @@ pub(crate) fn load(manifest: SourceId, texts: &Texts, faults: &mut Faults) -> Fi
         waiting.extend(imports.into_iter().rev());
         files.list.push(file);
     }
+    if let ([only], true) = (&files.list[..], faults.list.is_empty())
+        && only.clears
+    {
+        faults.add(Code::NoEffect, span(manifest, 0..0), "this file is empty");
+    }
     files
 }
 
@@ -95,13 +100,14 @@ fn parse(source: SourceId, texts: &Texts, faults: &mut Faults) -> Option<File> {
         return None;
     }
     let text = texts.text(source);
-    // Recovering would report the wreckage after a missing quote as further mistakes.
-    match DeTable::parse(&text) {
-        Ok(table) => {
+    // Only the first error counts: the others may be the wreckage after a missing quote.
+    let (table, errors) = DeTable::parse_recoverable(&text);
+    match errors.into_iter().min_by_key(|error| error.span().map(|bytes| bytes.start)) {
+        None => {
             let item = toml::Spanned::new(table.span(), DeValue::Table(table.into_inner()));
             File::read(&item, &mut Reader { texts, source, text: &text, faults })
         }
-        Err(error) => {
+        Some(error) => {
             let boundary = |at: usize| (0..=at).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
             let bytes = error.span().unwrap_or_default();
             let bytes = boundary(bytes.start)..boundary(bytes.end);
@@ -123,6 +129,10 @@ fn toml_hint(text: &str, at: usize) -> Option<String> {
         return Some(
             "between double quotes `\\` starts an escape; write `/`, or use single quotes".into(),
         );
+    }
+    if after.starts_with(['\r', '\n']) && before.rsplit('\n').next()?.matches('"').count() % 2 == 1
+    {
+        return Some("a string of several lines goes between `'''`".into());
     }
     let near = before
         .chars()

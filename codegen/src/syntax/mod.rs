@@ -87,6 +87,8 @@ table! {
         uniform_components: Option<u32>,
         /// Invocations in one compute work group.
         workgroup_invocations: Option<u32>,
+        /// Bytes of `shared` variables in a compute stage.
+        shared_memory: Option<u32>,
         /// Components that one geometry invocation emits, over all its vertices.
         geometry_components: Option<u32>,
     }

@@ -366,7 +366,7 @@ macro_rules! table {
             /// Whether part of it could not be read, so that using it would give false errors.
             pub broken: bool,
             /// Whether it is written empty, which clears what is inherited.
-            clears: bool,
+            pub clears: bool,
         }
 
         impl $name {

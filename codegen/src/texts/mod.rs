@@ -75,6 +75,9 @@ impl Texts {
             None => {
                 let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
                 File::open(path)?.take(FILE_BYTES).read_to_end(&mut bytes)?;
+                if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+                    return Err(io::Error::other("it is UTF-16, not UTF-8; save it as UTF-8"));
+                }
                 self.add_file(path, &bytes)
             }
         };

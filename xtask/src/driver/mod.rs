@@ -61,6 +61,14 @@ impl Driver {
     fn compile_file(&mut self, path: &Path) -> Option<()> {
         let (stage, bytes) = (Stage::of_file(&path.to_string_lossy())?, std::fs::read(path).ok()?);
         let text = String::from_utf8_lossy(&bytes).replace(|c: char| !c.is_ascii(), "");
+        let is_include = |line: &str| {
+            line.trim().strip_prefix('#').is_some_and(|rest| rest.trim().starts_with("include"))
+        };
+        if text.lines().any(is_include) {
+            let message = "this file was not tried on the driver, which has no `#include`";
+            self.diagnostics.push(Diagnostic::new(Code::NotLinked, Place::file(path), message));
+            return None;
+        }
         let verdict = self.with_context(declared_version(&text)?, &Place::file(path), |gl| {
             // SAFETY: the context is current, and the shader is not used again.
             compile(gl, stage, &text).map(|shader| unsafe { gl.delete_shader(shader) })

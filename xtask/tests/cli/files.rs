@@ -79,7 +79,9 @@ fn a_bad_byte_elsewhere_is_named_and_placed() {
     assert_eq!((&*message.code, message.line, message.column), ("D0102", 2, 5));
 
     project.write("shaders.toml", b"\xff\xfe#\0");
-    assert_eq!(project.only_message("check").code, "D0102", "UTF-16");
+    assert!(project.only_message("check").text.contains("UTF-16"));
+    project.write("shaders.toml", "");
+    assert_eq!(project.only_message("check").code, "D0902");
 
     project.write("a.frag", b"#version 330\nfloat gr\xf6sse;\nvoid main() {}\n");
     let message = project.messages("check a.frag").remove(0);

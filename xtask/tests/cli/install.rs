@@ -132,6 +132,18 @@ fn init_keeps_what_the_author_wrote_and_says_what_is_left() {
 }
 
 #[test]
+fn init_gives_a_relative_path_from_the_crates_folder() {
+    let project = Project::empty();
+    for file in ["game/src/main.rs", "checkout/runtime/Cargo.toml", "checkout/codegen/Cargo.toml"] {
+        project.write(file, "");
+    }
+    project.write("game/Cargo.toml", "[package]\nname = 'game'\n");
+    Run::of(project.command("init --path ../../checkout").current_dir(project.path("game/src")))
+        .exits(0);
+    assert!(project.read("game/Cargo.toml").contains("path = \"../checkout/runtime\""));
+}
+
+#[test]
 fn init_needs_a_crate() {
     let project = Project::empty();
     project.run("init").exits(2).says("cargo new");
