@@ -4,7 +4,7 @@ use super::Checker;
 use crate::builtins::is_fixed_function;
 use crate::language::names::{Predefined, Symbol};
 use crate::language::words::Meaning;
-use crate::parse::syntax::Name;
+use crate::parse::syntax::{Declaration, Name};
 use crate::tree::{Storage, StructId, Ty, VariableId};
 use crate::{Code, Span, closest, glsl_name_for, limits};
 
@@ -211,7 +211,14 @@ impl Checker<'_> {
         }
         self.scopes.set_outermost(name.symbol, Entity::Faulty);
         let renamed = glsl_name_for(&text).map(|glsl| format!("GLSL writes this as `{glsl}`"));
-        let help = renamed.or_else(|| self.similar_name(&text, expected));
+        let defines_it = |declaration: &Declaration| matches!(declaration, Declaration::Function(function) if function.name.symbol == name.symbol);
+        let help = match expected == Expected::Function
+            && self.report.errors <= limits::SUGGESTIONS
+            && self.unit.declarations.iter().any(defines_it)
+        {
+            true => Some("it is defined further down; move it up, or declare it above".into()),
+            false => renamed.or_else(|| self.similar_name(&text, expected)),
+        };
         let (code, message) = match (self.meaning(name.symbol), expected) {
             (Some(_), _) => (Code::Reserved, format!("`{text}` is a reserved word")),
             (_, Expected::Variable) => (Code::Undeclared, format!("`{text}` is not declared")),
@@ -236,7 +243,9 @@ impl Checker<'_> {
             match expected {
                 Expected::Variable => !known.variables.is_empty(),
                 Expected::Type => is_type,
-                Expected::Function => is_type || !known.function.rows.is_empty(),
+                Expected::Function => {
+                    is_type || known.function.rows.iter().any(|row| !row.feature.old_spelling)
+                }
             }
         });
         let own = self.module.names.iter().filter(|&(symbol, _)| fits(self.scopes.get(symbol)));

@@ -164,10 +164,15 @@ impl Names {
         )
     }
 
+    /// Whether the stage's text has this name of its own.
+    pub fn contains(&self, text: &str) -> bool {
+        self.own.find(hash(text), text).is_some()
+    }
+
     /// A new name: `wanted`, with an ending if the text has that name already.
     pub fn fresh(&mut self, wanted: &str) -> Symbol {
         let mut text = wanted.to_owned();
-        while self.own.find(hash(&text), &text).is_some() {
+        while self.contains(&text) {
             text += "_ds";
         }
         self.intern(&text)

@@ -31,6 +31,7 @@ pub fn link<'a>(stages: &[&'a Checked]) -> Outcome<Program<'a>> {
         idle_varyings.extend(varyings::unwritten(pair[0], &before[index], &mut report));
         pipeline::check_boundary(pair[0], pair[1], &mut report);
     }
+    resources::agree_on_instances(stages, &mut connections);
     let mut interface = Interface { idle_varyings, ..resources::merge(stages, &mut report) };
     if let (Some(first), Some(last)) = (stages.first(), stages.last()) {
         interface.inputs = first.interface().inputs.clone();

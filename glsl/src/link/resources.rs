@@ -1,10 +1,11 @@
 //! Merges the uniforms and blocks of all stages, which must agree where their names do.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Connections;
 use crate::diagnostic::Report;
 use crate::language::names::Symbol;
-use crate::tree::Storage;
+use crate::tree::{Module, Variable, VariableId};
 use crate::{Checked, Code, Interface, Span};
 
 pub(super) fn merge(stages: &[&Checked], report: &mut Report) -> Interface {
@@ -75,23 +76,20 @@ pub(super) fn merge(stages: &[&Checked], report: &mut Report) -> Interface {
     all
 }
 
+fn used_resources(module: &Module) -> impl Iterator<Item = (VariableId, &Variable)> {
+    module.variables.iter().filter(|(_, variable)| variable.storage.is_resource() && variable.used)
+}
+
 /// A name must be a plain uniform in every stage, or a member of the same block in every stage.
-/// Likewise, a block has an instance name in every stage or in none.
 fn check_owners(stages: &[&Checked], mut disagree: impl FnMut(Span, Span, String)) {
-    let (mut owners, mut instances) = (FxHashMap::default(), FxHashMap::default());
+    let mut owners = FxHashMap::default();
     for module in stages.iter().map(|stage| &stage.module) {
-        let resources = module
-            .variables
-            .0
-            .iter()
-            .filter(|variable| variable.storage.is_resource() && variable.used);
-        for variable in resources {
+        for (_, variable) in used_resources(module) {
             let block = module.block_of(variable);
             let owner = block.map(|block| &module.names[block.name]);
-            let named = variable.name != Symbol::EMPTY;
             let names: Vec<(Symbol, Span)> = match block {
                 None => vec![(variable.name, variable.span)],
-                Some(_) if named => Vec::new(),
+                Some(_) if variable.name != Symbol::EMPTY => Vec::new(),
                 Some(block) => block.fields.iter().map(|field| (field.name, field.span)).collect(),
             };
             for (name, span) in names {
@@ -105,18 +103,29 @@ fn check_owners(stages: &[&Checked], mut disagree: impl FnMut(Span, Span, String
                     );
                 }
             }
-            if let Some(owner) = owner {
-                let key = (owner, variable.storage == Storage::Buffer);
-                let &mut (first_named, earlier) =
-                    instances.entry(key).or_insert((named, variable.span));
-                if first_named != named {
-                    disagree(
-                        variable.span,
-                        earlier,
-                        format!("the block `{owner}` has an instance name in only one stage"),
-                    );
-                }
-            }
         }
+    }
+}
+
+/// A block must have an instance name in every stage or in none.
+pub(super) fn agree_on_instances(stages: &[&Checked], connections: &mut [Connections]) {
+    let blocks = |index: usize| {
+        let module = &stages[index].module;
+        used_resources(module).filter_map(|(id, variable)| {
+            Some((
+                id,
+                &module.names[module.block_of(variable)?.name],
+                variable.name != Symbol::EMPTY,
+            ))
+        })
+    };
+    let named: FxHashSet<&str> = (0..stages.len())
+        .flat_map(blocks)
+        .filter_map(|(_, block, is_named)| is_named.then_some(block))
+        .collect();
+    for (index, connections) in connections.iter_mut().enumerate() {
+        let lacking =
+            blocks(index).filter(|(_, block, is_named)| !is_named && named.contains(block));
+        connections.named_blocks.extend(lacking.map(|(id, ..)| id));
     }
 }

@@ -1,11 +1,11 @@
 //! Matches each input with an output of the stage before.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Report;
 use crate::language::features;
 use crate::language::words::Keyword;
-use crate::tree::{Item, Keywords, LayoutKey, Qualifiers, Storage, VariableId};
+use crate::tree::{Item, Keywords, LayoutKey, Module, Qualifiers, Storage, VariableId};
 use crate::{Checked, Code, Type, Variable, closest};
 
 /// How both ends of a varying are printed, so that every linker matches them.
@@ -21,6 +21,8 @@ pub(crate) struct Connection {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Connections {
     pub by_variable: FxHashMap<VariableId, Connection>,
+    /// Blocks that get an instance name, because another stage gives them one.
+    pub named_blocks: FxHashSet<VariableId>,
     /// Whether the author's locations are printed on the inputs, and on the outputs.
     pub located: [bool; 2],
 }
@@ -126,8 +128,10 @@ pub(super) fn connect(
             if read == Keywords::NONE && !reader_decides { written } else { read }
         };
         let ends = sampling(before, output.id).into_iter().zip(sampling(after, input.id));
+        let crowded =
+            [before, after].iter().any(|stage| would_collide(&stage.module, input.public));
         let connection = Connection {
-            name: (given.name != *name && (!located || *block))
+            name: (crowded || (given.name != *name && (!located || *block)))
                 .then(|| format!("{name}_from_{}", before.stage().extension())),
             sampling: ends.map(agreed).collect(),
             invariant: before.module.variables[output.id].has(Keyword::Invariant),
@@ -135,6 +139,15 @@ pub(super) fn connect(
         giving.by_variable.insert(output.id, connection.clone());
         taking.by_variable.insert(input.id, connection);
     }
+}
+
+/// Whether a stage has a name that a block's members would get if the printer took it apart.
+fn would_collide(module: &Module, varying: &Variable) -> bool {
+    let (Type::Struct(block), true) = (&varying.ty, varying.block) else { return false };
+    block
+        .fields
+        .iter()
+        .any(|(member, _)| module.names.contains(&format!("{}_{member}", block.name)))
 }
 
 /// How a varying is interpolated, or each member of a block.

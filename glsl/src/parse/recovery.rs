@@ -12,7 +12,7 @@ impl Parser<'_> {
         let before = self.tokens[self.at.saturating_sub(1)];
         let found = token.quoted(self.names);
         if token.kind == Kind::Stray {
-            self.report.add(Code::Character, token.span, stray_message(token.text(self.names)));
+            self.report.add(Code::Character, token.span, token.stray_message(self.names));
         } else if let (Kind::Keyword(_), "a name") = (token.kind, what) {
             let message = format!("{found} is a reserved word, so it cannot be a name");
             self.report.add(Code::Reserved, token.span, message);
@@ -135,14 +135,5 @@ impl Parser<'_> {
                 return;
             }
         }
-    }
-}
-
-fn stray_message(text: &str) -> String {
-    match text.chars().next().unwrap_or_default() {
-        '\u{fffd}' | '\0' => "this byte is not valid in UTF-8 text; save the file as UTF-8".into(),
-        '"' | '\'' => format!("GLSL has no strings or characters, so `{text}` cannot stand here"),
-        stray if stray.is_ascii_graphic() => format!("`{stray}` is only allowed in comments"),
-        stray => format!("the character U+{:04X} is only allowed in comments", u32::from(stray)),
     }
 }

@@ -15,15 +15,14 @@ pub fn declared_version(text: &str) -> Option<Version> {
     Some(version_of(&words).unwrap_or(Version::V330))
 }
 
-/// Takes a leading `#version` line and gives its other words. Without one, gives the first token's
-/// place.
-fn version_line(lexer: &mut Lexer, names: &mut Names) -> Result<(Vec<String>, Span), Span> {
+/// Takes a leading `#version` line and gives its other words. Without one, gives the first token.
+fn version_line(lexer: &mut Lexer, names: &mut Names) -> Result<(Vec<String>, Span), Token> {
     let mut first = lexer.next(names);
     while first.kind == Kind::Newline {
         first = lexer.next(names);
     }
     if first.kind != Kind::Hash || lexer.next(names).text(names) != "version" {
-        return Err(first.span);
+        return Err(first);
     }
     let (mut words, mut span) = (Vec::new(), first.span);
     loop {
@@ -68,8 +67,12 @@ impl Preprocessor<'_> {
                 let version = version_of(&words).map(|version| language.written_in = version);
                 version.err().map(|message| (span, message))
             }
-            Err(span) if language.strict && first_piece => Some((
-                span,
+            Err(first) if first.kind == Kind::Stray => {
+                self.report.add(Code::Character, first.span, first.stray_message(&self.out.names));
+                self.stopped = true;
+                None
+            }
+            Err(first) if language.strict && first_piece => Some((first.span,
                 "the text does not start with a `#version` line, so it is GLSL 110, which is too old"
                     .to_owned(),
             )),

@@ -73,6 +73,23 @@ impl Token {
         }
     }
 
+    /// What is wrong with a [`Kind::Stray`].
+    pub fn stray_message(&self, names: &Names) -> String {
+        match self.text(names).chars().next().unwrap_or_default() {
+            '\u{fffd}' => "this byte is not valid in UTF-8 text; save the file as UTF-8".into(),
+            '\0' => {
+                "this is a NUL byte; remove it, or save the file as UTF-8 if it is UTF-16".into()
+            }
+            quote @ ('"' | '\'') => {
+                format!("GLSL has no strings or characters, so `{quote}` cannot stand here")
+            }
+            stray if stray.is_ascii_graphic() => format!("`{stray}` is only allowed in comments"),
+            stray => {
+                format!("the character U+{:04X} is only allowed in comments", u32::from(stray))
+            }
+        }
+    }
+
     /// The token as a message quotes it.
     pub fn quoted(&self, names: &Names) -> String {
         match self.kind {

@@ -41,6 +41,11 @@ impl<'a> Printer<'a> {
         let variable = &self.module.variables[id];
         match variable.storage {
             Storage::Local | Storage::Parameter => self.name(variable.name, Level::Local),
+            _ if self.connections.named_blocks.contains(&id) => {
+                let block =
+                    self.module.block_of(variable).map_or(variable.name, |block| block.name);
+                format!("{}_instance", self.name(block, Level::Global)).into()
+            }
             _ => match self
                 .connections
                 .by_variable

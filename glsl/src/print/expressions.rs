@@ -3,7 +3,7 @@
 use super::Printer;
 use crate::arena::List;
 use crate::builtins::Overload;
-use crate::language::names::Symbol;
+
 use crate::names::Level;
 use crate::parse::{BinaryOp, Step};
 use crate::tree::{Expr, ExprId, ExprKind, Swizzle, Ty};
@@ -189,9 +189,7 @@ impl Printer<'_> {
         let Ty::Struct(owner) = module.exprs[whole].ty else { return };
         let owner = &module.types[owner];
         let instance = module.root(whole).filter(|_| owner.is_block);
-        let is_bare = |id| {
-            module.variables[id].name == Symbol::EMPTY || self.is_flattened(&module.variables[id])
-        };
+        let is_bare = |id| !self.has_instance_name(id) || self.is_flattened(&module.variables[id]);
         if !instance.is_some_and(is_bare) {
             self.expr(whole, POSTFIX);
             self.put(".");

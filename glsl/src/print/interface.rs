@@ -219,9 +219,14 @@ impl<'a> Printer<'a> {
         }
         self.indent -= 1;
         self.begin(variable.span);
-        self.put(if variable.name == Symbol::EMPTY { "}" } else { "} " });
+        self.put(if self.has_instance_name(id) { "} " } else { "}" });
         self.instance(id);
         self.put(";\n");
+    }
+
+    pub(super) fn has_instance_name(&self, id: VariableId) -> bool {
+        self.module.variables[id].name != Symbol::EMPTY
+            || self.connections.named_blocks.contains(&id)
     }
 
     /// Whether a block is printed as a variable for each member, because the target has no such blocks.
@@ -255,11 +260,17 @@ impl<'a> Printer<'a> {
     ) -> Cow<'a, str> {
         let (variable, name) = (&self.module.variables[id], block.fields[index].name);
         if self.is_flattened(variable) {
-            let joined = format!("{}_{}", self.block_name(id, block), &self.module.names[name]);
+            let mut joined = format!("{}_{}", self.block_name(id, block), &self.module.names[name]);
+            // Linking has chosen a free name for a block that has another end.
+            while self.module.names.contains(&joined)
+                && !self.connections.by_variable.contains_key(&id)
+            {
+                joined += "_unread";
+            }
             return emitted(&joined, Level::Global, &self.targets).into_owned().into();
         }
         // The other end of a varying may lack an instance name, and both must print one name.
-        let global = variable.name == Symbol::EMPTY || variable.storage.is_varying();
+        let global = !self.has_instance_name(id) || variable.storage.is_varying();
         self.name(name, if global { Level::Global } else { Level::Field })
     }
 }

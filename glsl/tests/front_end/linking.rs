@@ -40,7 +40,6 @@ fn stages_that_disagree_are_refused() {
             "other fields",
         ),
         ("uniform B { int a; };", "a", "uniform B { float a; };", "a", "differs"),
-        ("uniform B { int a; };", "a", "uniform B { int a; } b;", "b.a", "instance name"),
         ("uniform B { float a; };", "a", "uniform float a;", "a", "different blocks"),
     ];
     for (gives, statement, takes, value, words) in cases {

@@ -161,6 +161,16 @@ fn text_as_people_save_it_prints_the_same() {
 }
 
 #[test]
+fn text_that_is_not_utf8_is_called_so() {
+    for text in
+        [&b"\xff\xfe#\0v\0"[..], b"#version 330\nint caf\xe9;", b"#version 330\nvoid main() {}\0"]
+    {
+        let found = outcome("vert", &String::from_utf8_lossy(text), None).diagnostics;
+        assert!(matches!(&found[..], [only] if only.message.contains("UTF-8")), "{found:?}");
+    }
+}
+
+#[test]
 fn true_is_one_beside_an_option() {
     for (on, length) in [(true, "float[1]"), (false, "float[2]")] {
         let text = "#version 330\n#if FOG == true\nuniform float u[1];\n#else\nuniform float u[2];\n#endif\nvoid main() {}";

@@ -102,6 +102,9 @@ impl Checker<'_> {
             return id;
         }
         let help = ty.numeric().and_then(|n| match n.scalar {
+            _ if matches!(self.module.exprs[id].kind, ExprKind::Assign(None, ..)) => {
+                Some("`=` assigns; did you mean `==`?".to_owned())
+            }
             Scalar::Bool => Some("use `any(…)` or `all(…)`".to_owned()),
             _ => n.is_scalar().then(|| "compare it with something, as in `x != 0`".to_owned()),
         });

@@ -215,6 +215,9 @@ fn binary_help(op: BinaryOp, types: [Ty; 2]) -> Option<&'static str> {
         Less | Greater | LessEqual | GreaterEqual if left.is_vector() || right.is_vector() => {
             "compare vectors with `lessThan` or `greaterThan`, then `any` or `all`"
         }
+        Multiply if left.is_matrix() && right.is_vector() && left.columns == right.rows + 1 => {
+            "add a last component: 1.0 for a point, 0.0 for a direction, as in `vec4(v, 1.0)`"
+        }
         LogicalAnd | LogicalOr | LogicalXor => "both sides must be `bool`",
         _ if left.scalar != right.scalar && result_shape(op, left, right).is_some() => {
             "convert one side with a constructor, such as `float(x)`"

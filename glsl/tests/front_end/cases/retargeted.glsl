@@ -138,3 +138,17 @@ void main() { precise vec4 sample = vec4(1), buffer = sample; gl_Position = patc
 sample in vec4 patch;
 out vec4 resource;
 void main() { resource = patch; }
+
+=== blocks with and without instance names: 330 300es
+--- vert
+uniform Camera { mat4 view; float step; } camera;
+out V { vec2 uv; } sent;
+out W { vec2 uv; } unread;
+out vec2 V_uv, W_uv;
+void main() { sent.uv = unread.uv = V_uv = W_uv = vec2(camera.step); gl_Position = camera.view[0]; }
+--- frag
+uniform Camera { mat4 view; float step; };
+in V { vec2 uv; };
+in vec2 V_uv;
+out vec4 c;
+void main() { c = view * vec4(uv, V_uv) * step; }
