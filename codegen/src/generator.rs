@@ -8,7 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use defshader_glsl::Version;
 
 use crate::cache::Cache;
+use crate::check::Verdict;
 use crate::diagnostic::{Code, Diagnostic, Fault, Faults, Place, quoted_list};
+use crate::model::Definitions;
 use crate::project::Project;
 use crate::texts::{Inputs, Texts};
 use crate::{Tally, check, limits, model, parallel, syntax};
@@ -108,43 +110,43 @@ impl Generator {
         let definitions = model::resolve(&files, &self.targets, &texts, &mut faults);
 
         let cache = cache.map(|cache| cache.start(&definitions));
-        let given_up = AtomicBool::new(false);
-        let verdicts = parallel::map_with_progress(&definitions.shaders, progress, |shader| {
-            // Input past a limit is slow to refuse, and every shader may include it.
-            let verdict = (!given_up.load(Ordering::Relaxed))
-                .then(|| check::shader(&definitions, shader, &texts, cache))?;
-            given_up.fetch_or(verdict.faults.iter().any(Fault::is_past_a_limit), Ordering::Relaxed);
-            Some(verdict)
-        });
-
-        let mut found: Vec<(Fault, Option<&str>)> =
-            faults.list.into_iter().map(|fault| (fault, None)).collect();
+        let mut found: Vec<_> = faults.list.into_iter().map(|fault| (fault, None)).collect();
         let mut compiled = Vec::new();
-        for (shader, verdict) in definitions.shaders.iter().zip(verdicts) {
-            let Some(verdict) = verdict else { continue };
-            found.extend(
-                verdict.faults.into_iter().map(|fault| (fault, Some(shader.name.value.as_str()))),
-            );
+        for (name, verdict) in check_shaders(&definitions, &texts, cache, progress) {
+            found.extend(verdict.faults.into_iter().map(|fault| (fault, Some(name))));
             compiled.extend(verdict.compiled);
             outcome.tally += verdict.tally;
         }
         (outcome.diagnostics, outcome.inputs) = (diagnostics(found, &texts), texts.inputs());
-        if !outcome.diagnostics.iter().any(Diagnostic::is_error) {
-            assert_eq!(
-                compiled.len(),
-                definitions.shaders.len(),
-                "a shader fails only with an error"
-            );
-            let (project, mut faults) =
-                (Project::new(definitions, compiled, texts), Faults::default());
-            project.check(&mut faults);
-            outcome
-                .diagnostics
-                .extend(faults.list.into_iter().map(|fault| fault.trace(&project.texts)));
-            outcome.project = (faults.errors == 0).then_some(project);
+        if outcome.diagnostics.iter().any(Diagnostic::is_error) {
+            return outcome;
         }
+        let project = Project::new(definitions, compiled, texts);
+        let clashes = project.check();
+        outcome.project = clashes.is_empty().then_some(project);
+        outcome.diagnostics.extend(clashes);
         outcome
     }
+}
+
+fn check_shaders<'a>(
+    definitions: &'a Definitions,
+    texts: &Texts,
+    cache: Option<&Cache>,
+    progress: impl Fn(usize, usize) + Sync,
+) -> impl Iterator<Item = (&'a str, Verdict)> {
+    // Input past a limit is slow to refuse, and every shader may include it.
+    let given_up = AtomicBool::new(false);
+    let verdicts = parallel::map_with_progress(&definitions.shaders, progress, |shader| {
+        if given_up.load(Ordering::Relaxed) {
+            return None;
+        }
+        let verdict = check::shader(definitions, shader, texts, cache);
+        given_up.fetch_or(verdict.faults.iter().any(Fault::is_past_a_limit), Ordering::Relaxed);
+        Some(verdict)
+    });
+    let names = definitions.shaders.iter().map(|shader| shader.name.value.as_str());
+    names.zip(verdicts).filter_map(|(name, verdict)| Some((name, verdict?)))
 }
 
 /// Each fault once, with the shaders that it concerns.

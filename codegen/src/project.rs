@@ -10,7 +10,7 @@ use defshader_glsl::{Block, Printed, Span, Stage, StageLayout, Struct, Type, Val
 pub use crate::cache::Cache;
 use crate::check::{Bindings, Compiled};
 pub use crate::check::{Input, Output, Resource, ResourceKind, Slot, SlotKind, Source};
-use crate::diagnostic::{Code, Faults, Place};
+use crate::diagnostic::{Code, Diagnostic, Faults, Place};
 pub use crate::emit::{Artifact, MARK, block_size};
 pub use crate::model::{Attribute, Class, ClassKind, StorageFormat, Variant};
 use crate::model::{BlockDefinition, ClassList, Definitions, ShaderDefinition, StructDefinition};
@@ -71,6 +71,7 @@ impl Project {
     pub(crate) fn new(definitions: Definitions, compiled: Vec<Compiled>, texts: Texts) -> Self {
         let Definitions { constants, classes, structs, blocks, shaders, standard_block, .. } =
             definitions;
+        assert_eq!(compiled.len(), shaders.len(), "a shader fails only with an error");
         let mut classes = Classes { list: classes, lists: HashMap::new(), inputs: HashMap::new() };
         let shaders = shaders
             .into_iter()
@@ -80,9 +81,9 @@ impl Project {
         Self { constants, classes: classes.list, shaders, structs, blocks, standard_block, texts }
     }
 
-    /// Reports what only shows between shaders.
-    pub(crate) fn check(&self, faults: &mut Faults) {
-        let mut globals = HashMap::new();
+    /// The errors that only show between shaders.
+    pub(crate) fn check(&self) -> Vec<Diagnostic> {
+        let (mut globals, mut faults) = (HashMap::new(), Faults::default());
         for shader in &self.shaders {
             for resource in shader.resources.iter().filter(|resource| resource.global) {
                 let (first, known) =
@@ -103,6 +104,7 @@ impl Project {
                 }
             }
         }
+        faults.list.into_iter().map(|fault| fault.trace(&self.texts)).collect()
     }
 
     /// The blocks and buffers that the definitions declare.

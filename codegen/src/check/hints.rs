@@ -135,6 +135,11 @@ impl Place<'_> {
                 class.name
             ))
         } else {
+            if self.shader.stages.iter().any(StageDefinition::is_complete) {
+                return Some(format!(
+                    "if `{word}` is a uniform of a complete file, list it in `uniforms` too"
+                ));
+            }
             let lacks_out = stage.stage == Stage::Fragment && stage.outputs.is_empty();
             lacks_out.then(|| {
                 format!("if it is an output, add `fragment.out = {{ {word} = \"vec4\" }}`")

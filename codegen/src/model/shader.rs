@@ -124,15 +124,9 @@ impl Resolver<'_> {
         let own = self.shaders.list[index].1;
         let keeps_inputs =
             stages.first().is_some_and(StageDefinition::is_complete) || !own.inputs.0.is_empty();
-        let own_names: HashSet<&str> =
-            resource_names(own, Stage::ALL.into_iter().filter_map(|stage| own.stage(stage)))
-                .collect();
-        let all_names = resource_names(&written, tables.iter().map(|(_, table)| table));
-        let inherited =
-            all_names.filter(|name| !own_names.contains(name)).map(str::to_owned).collect();
         let lender = |stage| Some((stage, own.stage(stage)?.from.clone()?));
         let shader = ShaderDefinition {
-            inherited,
+            inherited: inherited_names(own, &written, &tables),
             lenders: Stage::ALL.into_iter().filter_map(lender).collect(),
             name: name.clone(),
             targets: self.targets(&written, &stages)?,
@@ -194,7 +188,8 @@ impl Resolver<'_> {
                 self.forced_targets.to_vec()
             }
             Some(list) if list.value.is_empty() => {
-                if !self.incomplete {
+                // The file's list may be empty because its entries were refused.
+                if written.targets.is_some() || !self.incomplete {
                     self.faults.add(Code::Value, list.span, "`targets` is empty");
                 }
                 return None;
@@ -334,6 +329,17 @@ impl Resolver<'_> {
             self.faults,
         )
     }
+}
+
+fn inherited_names(
+    own: &Shader,
+    whole: &Shader,
+    stages: &[(Stage, StageTable)],
+) -> HashSet<String> {
+    let own: HashSet<&str> =
+        resource_names(own, Stage::ALL.into_iter().filter_map(|stage| own.stage(stage))).collect();
+    let all = resource_names(whole, stages.iter().map(|(_, table)| table));
+    all.filter(|name| !own.contains(name)).map(str::to_owned).collect()
 }
 
 fn resource_names<'a>(

@@ -36,7 +36,7 @@ pub(crate) fn load(manifest: SourceId, texts: &Texts, faults: &mut Faults) -> Fi
         let errors = faults.errors;
         let imports: Vec<_> =
             file.import.0.iter().flat_map(|name| files.find(name, texts, faults)).collect();
-        files.incomplete |= faults.errors > errors || file.lost_a_key();
+        files.incomplete |= faults.errors > errors || file.broken;
         waiting.extend(imports.into_iter().rev());
         files.list.push(file);
     }
@@ -46,18 +46,6 @@ pub(crate) fn load(manifest: SourceId, texts: &Texts, faults: &mut Faults) -> Fi
         faults.add(Code::NoEffect, span(manifest, 0..0), "this file is empty");
     }
     files
-}
-
-impl File {
-    /// Whether something is wrong outside the definitions, which each answer for themselves.
-    fn lost_a_key(&self) -> bool {
-        let mut records =
-            [&self.r#struct, &self.block, &self.buffer].into_iter().flat_map(|r| &r.0);
-        self.broken
-            && !records.any(|(_, record)| record.broken)
-            && !self.vertex.0.iter().any(|(_, class)| class.broken)
-            && !self.shader.0.iter().any(|(_, shader)| shader.broken)
-    }
 }
 
 impl Files {
@@ -105,7 +93,7 @@ fn parse(source: SourceId, texts: &Texts, faults: &mut Faults) -> Option<File> {
     match errors.into_iter().min_by_key(|error| error.span().map(|bytes| bytes.start)) {
         None => {
             let item = toml::Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-            File::read(&item, &mut Reader { texts, source, text: &text, faults })
+            File::read(&item, &mut Reader { texts, source, text: &text, faults, contained: 0 })
         }
         Some(error) => {
             let boundary = |at: usize| (0..=at).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);

@@ -6,14 +6,16 @@ mod glsl_string;
 mod load;
 mod read;
 mod state;
+mod table;
 
 use defshader_glsl::{Span, Stage, Value, Version};
 pub(crate) use glsl_string::Glsl;
 pub(crate) use load::{Files, load};
 pub use read::Shape;
 pub(crate) use read::{Additions, Entries, Name, OneOrMany, Overlay, Spanned};
-use read::{Item, Read, Reader, is_empty, key, one_of, table, words};
+use read::{Item, Read, Reader, is_empty};
 pub(crate) use state::{Blend, State, Stencil};
+use table::{key, one_of, table, words};
 use toml::de::DeValue;
 
 /// What a definition file may hold.
@@ -54,7 +56,7 @@ table! {
 }
 
 table! {
-    Limits {
+    Limits (apart) {
         /// Vertex input locations. A matrix takes one for each column.
         attributes: Option<u32>,
         /// Four-component vectors passed from one stage to the next.
@@ -95,7 +97,7 @@ table! {
 }
 
 table! {
-    Class {
+    Class (apart) {
         /// Classes whose attributes come first.
         extends: Option<OneOrMany<Name>>,
         /// Each attribute's GLSL type, or a storage format such as "unorm8x4".
@@ -106,14 +108,14 @@ table! {
 }
 
 table! {
-    Record {
+    Record (apart) {
         /// Each field's GLSL type, such as "vec3" or "light[MAX_LIGHTS]".
         fields: Entries<Name>,
     }
 }
 
 table! {
-    Shader {
+    Shader (apart) {
         /// The shader to start from. Keys given here replace or add to its own.
         extends: Option<Spanned<OneOrMany<Name>>>,
         /// The classes whose attributes are the inputs for each vertex.

@@ -7,8 +7,7 @@ use std::ops::Range;
 use defshader_glsl::{SourceId, Span, Value, Version};
 use toml::de::DeValue;
 
-use super::{File, Shader, StageTable};
-use crate::diagnostic::{Code, Faults, quoted_list};
+use crate::diagnostic::{Code, Faults};
 use crate::texts::{Texts, span};
 
 pub(super) type Item<'i> = toml::Spanned<DeValue<'i>>;
@@ -36,11 +35,18 @@ pub(crate) struct Reader<'a> {
     pub source: SourceId,
     pub text: &'a str,
     pub faults: &'a mut Faults,
+    /// The errors so far that lie in tables which stand apart.
+    pub contained: usize,
 }
 
 impl Reader<'_> {
     pub fn span(&self, bytes: Range<usize>) -> Span {
         span(self.source, bytes)
+    }
+
+    /// The errors that spoil the tables under way.
+    pub(super) fn open_errors(&self) -> usize {
+        self.faults.errors - self.contained
     }
 
     pub(super) fn mismatch<T>(&mut self, item: &Item<'_>, expected: &str) -> Option<T> {
@@ -52,18 +58,6 @@ impl Reader<'_> {
             fault.help("a stage names its file as in `vertex.file = \"a.vert\"`");
         }
         None
-    }
-
-    pub(super) fn unknown_key(&mut self, key: &Name, known: &[&str]) {
-        let fault = self.faults.unknown(Code::UnknownKey, key.at(), "key", known.iter().copied());
-        let word = key.value.as_str();
-        if known == Shader::KEYS && StageTable::KEYS.contains(&word) {
-            fault.help(format!("`{word}` belongs to a stage, as in `fragment.{word}`"));
-        } else if known == StageTable::KEYS && Shader::KEYS.contains(&word) {
-            fault.help(format!("`{word}` belongs to the shader; put it above the stage's table"));
-        } else if File::KEYS.contains(&word) {
-            fault.help(format!("`{word}` is a top-level key; put it above the file's first table"));
-        }
     }
 
     /// A table's keys and values in written order.
@@ -350,105 +344,3 @@ impl Read for Version {
         Shape::AnyOf(vec![Shape::Word(words), Shape::Integer])
     }
 }
-
-/// Declares a table with fixed keys: the struct, its reader, its schema and its overlay.
-/// A key's doc comment is what editors show for it.
-macro_rules! table {
-    ($(#[doc = $about:literal])* $name:ident {
-        $($(#[doc = $doc:literal])+ $field:ident: $ty:ty,)*
-    }) => {
-        $(#[doc = $about])*
-        #[derive(Clone, Debug, Default)]
-        pub(crate) struct $name {
-            $($(#[doc = $doc])+ pub $field: $ty,)*
-            /// Where the table is written.
-            pub span: Span,
-            /// Whether part of it could not be read, so that using it would give false errors.
-            pub broken: bool,
-            /// Whether it is written empty, which clears what is inherited.
-            pub clears: bool,
-        }
-
-        impl $name {
-            pub const KEYS: &[&str] = &[$(key(stringify!($field))),*];
-        }
-
-        impl Read for $name {
-            fn read(item: &Item<'_>, reader: &mut Reader<'_>) -> Option<Self> {
-                let errors = reader.faults.errors;
-                let (span, clears) = (reader.span(item.span()), is_empty(item));
-                let mut table = Self { span, clears, ..Self::default() };
-                for (name, item) in reader.entries(item).unwrap_or_default() {
-                    $(if name.value == key(stringify!($field)) {
-                        table.$field = Read::read(item, reader).unwrap_or_default();
-                        continue;
-                    })*
-                    reader.unknown_key(&name, Self::KEYS);
-                }
-                table.broken = reader.faults.errors > errors;
-                Some(table)
-            }
-
-            fn shape() -> Shape {
-                let keys = vec![$((key(stringify!($field)), concat!($($doc),+), <$ty>::shape())),*];
-                Shape::Table(keys)
-            }
-        }
-
-        impl Overlay for $name {
-            fn overlay(&mut self, top: &Self) {
-                if top.clears {
-                    *self = Self::default();
-                    return;
-                }
-                $(self.$field.overlay(&top.$field);)*
-                if top.span != Span::default() {
-                    self.span = top.span;
-                }
-                self.broken |= top.broken;
-            }
-        }
-    };
-}
-
-/// A field's name without the `r#`.
-pub(super) const fn key(field: &'static str) -> &'static str {
-    if let [b'r', b'#', ..] = field.as_bytes() { field.split_at(2).1 } else { field }
-}
-
-/// Declares a string that must be one of a few words.
-macro_rules! words {
-    ($($name:ident $what:literal: $($word:literal)|+;)*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) struct $name(pub &'static str);
-
-        impl Read for $name {
-            fn read(item: &Item<'_>, reader: &mut Reader<'_>) -> Option<Self> {
-                one_of(item, reader, $what, &[$($word),+]).map(Self)
-            }
-
-            fn shape() -> Shape {
-                Shape::Word(vec![$($word.to_owned()),+])
-            }
-        }
-    )*};
-}
-
-pub(super) fn one_of(
-    item: &Item<'_>,
-    reader: &mut Reader<'_>,
-    what: &str,
-    words: &[&'static str],
-) -> Option<&'static str> {
-    let Some(value) = item.get_ref().as_str() else {
-        return reader.mismatch(item, &format!("a string: {}", quoted_list(words, "or")));
-    };
-    let written = Name { value: value.to_owned(), span: reader.span(item.span()) };
-    let word = words.iter().copied().find(|&word| word == written.value);
-    if word.is_none() {
-        reader.faults.unknown(Code::Value, written.at(), what, words.iter().copied());
-    }
-    word
-}
-
-pub(super) use {table, words};

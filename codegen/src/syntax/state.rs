@@ -4,11 +4,13 @@ use defshader_glsl::Span;
 use toml::de::DeValue;
 
 use super::Winding;
-use super::read::{Item, Overlay, Read, Reader, Shape, is_empty, key, one_of, table, words};
+use super::read::{Item, Overlay, Read, Reader, Shape, is_empty};
+use super::table::{key, one_of, table, words};
 use crate::diagnostic::Code;
 
 table! {
-    State {
+    State (apart) {
+
         /// "none" (the default), "alpha", "premultiplied", "additive", "multiply", or a table of
         /// factors and an equation.
         blend: Option<Blend>,
