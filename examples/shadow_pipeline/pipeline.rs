@@ -2,8 +2,8 @@
 
 use defshader::glam::Vec3;
 use defshader::{
-    Blit, Camera, Clear, D2, D2Multisample, Depth, DrawSettings, Format, Geometry, Gpu, LightKind,
-    Program, RenderContext, RenderPipeline, Result, Target, Texture, Visible,
+    Blit, Camera, Clear, Color, D2, D2Multisample, Depth, DrawSettings, Format, Geometry, Gpu,
+    LightKind, Program, RenderContext, RenderPipeline, Result, Target, Texture, Visible,
 };
 
 use crate::basic::lighting;
@@ -52,7 +52,12 @@ impl Shadows {
     }
 
     /// Draws the casters as the most important directional light sees them.
-    fn draw_shadow_map(&self, context: &mut RenderContext, visible: &Visible) -> Shadowing {
+    fn draw_shadow_map(
+        &self,
+        context: &mut RenderContext,
+        visible: &Visible,
+        layers: u32,
+    ) -> Shadowing {
         let sun =
             (0..).zip(visible.lights().take(MAX_LIGHTS)).find_map(|(index, light)| {
                 match light.kind {
@@ -68,6 +73,7 @@ impl Shadows {
         let camera = Camera::orthographic(2.0 * SHADOW_REACH, 0.0, 2.0 * SHADOW_REACH);
         let camera = Camera {
             target: Some(self.shadow_target.clone()),
+            layers,
             ..camera.looking_at(-direction * SHADOW_REACH, Vec3::ZERO)
         };
         // What is out of the viewer's sight can still cast a shadow into it.
@@ -92,11 +98,14 @@ impl RenderPipeline for Shadows {
                 self.hdr.push(Hdr::new(&self.gpu, size)?);
             }
             let Hdr { drawn, resolved, picture } = &self.hdr[index];
-            let viewport = [0.0, 0.0, 1.0, 1.0];
-            let camera = &Camera { target: Some(drawn.clone()), viewport, ..camera.clone() };
+            // Tone mapping covers the whole viewport, so nothing can show through from before.
+            let (viewport, background) =
+                ([0.0, 0.0, 1.0, 1.0], camera.background.or(Some(Color::BLACK)));
+            let camera =
+                &Camera { target: Some(drawn.clone()), viewport, background, ..camera.clone() };
 
             let visible = context.cull(camera);
-            let shadowing = self.draw_shadow_map(context, &visible);
+            let shadowing = self.draw_shadow_map(context, &visible, camera.layers);
 
             context.setup_camera(camera);
             context.clear(Clear::DEPTH);

@@ -65,10 +65,19 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
+/// Keeps the making of a message, and the values that it borrows, off the path that succeeds.
+#[cold]
+#[inline(never)]
+pub(crate) fn rarely(make: impl FnOnce() -> Error) -> Error {
+    make()
+}
+
 /// Returns an error of the given kind.
 macro_rules! fail {
     ($kind:ident, $($message:tt)*) => {
-        return Err($crate::Error::new($crate::ErrorKind::$kind, format_args!($($message)*)))
+        return Err($crate::error::rarely(move || {
+            $crate::Error::new($crate::ErrorKind::$kind, format_args!($($message)*))
+        }))
     };
 }
 

@@ -9,6 +9,7 @@ use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 
 use crate::old_contexts::{adopt, own_context};
+use crate::render_loop::stage::{Stage, at};
 use crate::shaders::*;
 use crate::support::*;
 
@@ -71,6 +72,17 @@ fn a_resource_of_another_context_is_refused() -> Result {
 }
 
 #[test]
+fn a_render_loop_can_move_to_another_context() -> Result {
+    let (mut first, mut second) = (Stage::new()?, Stage::new()?);
+    first.add(at(0.0, 0.0), RED);
+    second.add(at(0.0, 0.0), GREEN);
+    assert_eq!(first.row(1)?, [RED]);
+    std::mem::swap(&mut first.render_loop, &mut second.render_loop);
+    assert_eq!(second.row(1)?, [GREEN]);
+    Ok(())
+}
+
+#[test]
 fn use_after_the_context_is_gone_is_an_error() -> Result {
     let (gone, survivor) = (Gpu::headless()?, gpu());
     let (stale, working) = (painter(&gone, RED)?, painter(&survivor, GREEN)?);
@@ -108,6 +120,7 @@ fn raw_gl_finds_defaults_and_may_leave_a_mess() -> Result {
     let gpu = gpu();
     let (paint, canvas) = (painter(&gpu, GREEN)?, gpu.canvas(2, 1));
     let odd = gpu.texture(D2(3, 2), Format::R8, &[1u8, 2, 3, 4, 5, 6])?;
+    let gl = gpu.raw_gl(Arc::clone)?;
     paint()?;
     gpu.fill(
         &canvas,
@@ -115,6 +128,8 @@ fn raw_gl_finds_defaults_and_may_leave_a_mess() -> Result {
         RED,
         RenderState { cull: Cull::Front, ..RenderState::DEFAULT },
     )?;
+    // SAFETY: this takes no pointer, and is followed by `raw_gl`.
+    unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, None) };
     // SAFETY: none of these takes a pointer.
     canvas.raw_gl(|gl| unsafe {
         let bound = [glow::CURRENT_PROGRAM, glow::VERTEX_ARRAY_BINDING, glow::SAMPLER_BINDING];

@@ -8,7 +8,7 @@ use crate::support::*;
 
 fn bodies(count: usize) -> Bodies {
     let body =
-        |index| Body { place: vec3(-0.75, 0.0, 0.0), mass: index as f32, resting: index == 2 };
+        |index| Body { position: vec3(-0.75, 0.0, 0.0), mass: index as f32, resting: index == 2 };
     Bodies { moved: 0, all_bodies: (0..count).map(body).collect() }
 }
 
@@ -26,7 +26,7 @@ fn compute_results_are_read_back() -> Result {
             .all_bodies
             .iter_mut()
             .filter(|body| !body.resting)
-            .for_each(|body| body.place.y = 2.0 * body.mass);
+            .for_each(|body| body.position.y = 2.0 * body.mass);
         assert_eq!(buffer.read()?, expected);
     }
     refused(buffer.set(&bodies(0)), ErrorKind::WrongSize, "at least one");
@@ -90,6 +90,7 @@ fn layered_targets_are_chosen_from_by_a_geometry_stage() -> Result {
     let target = gpu.target().color(cube.level(1)).build()?;
     target.draw(&program, Geometry::vertices(3), &())?;
     assert_eq!(cube.read_level::<u8>(1)?, [10, 11, 12, 13, 14, 15]);
+    refused(gpu.canvas(1, 1).blit(&target, Blit::COLOR), ErrorKind::Mismatch, "one layer");
     let points = target.draw(&program, Geometry::vertices(3).primitive(Primitive::Points), &());
     refused(points, ErrorKind::Mismatch, "takes Triangles");
     Ok(())
@@ -107,6 +108,29 @@ fn patches_are_tessellated() -> Result {
     refused(draw(Primitive::Patches(0)), ErrorKind::Limit, "not 0");
     let untessellated = gpu.band(0.0, 1.0, 0.0).with_primitive(Primitive::Patches(3));
     refused(gpu.fill(&canvas, &untessellated, RED, NO_DEPTH), ErrorKind::Mismatch, "Patches(3)");
+    Ok(())
+}
+
+/// Mesa clips by what a shader writes even if that is not switched on, so ask it.
+#[test]
+fn desktop_switches_follow_the_program() -> Result {
+    let context = crate::old_contexts::own_context(false);
+    let gpu = crate::old_contexts::adopt(&context, |_| true);
+    let gl = gpu.raw_gl(Clone::clone)?;
+    let names = [
+        glow::CLIP_DISTANCE0,
+        glow::CLIP_DISTANCE1,
+        glow::CLIP_DISTANCE2,
+        glow::PROGRAM_POINT_SIZE,
+    ];
+    // SAFETY: the context is current, and this only asks.
+    let switches = || names.map(|name| unsafe { glow::HasContext::is_enabled(&*gl, name) });
+    let target = gpu.target().color(&gpu.empty_texture(D2(2, 1), Format::RGBA8)?).build()?;
+    let mesh = gpu.indexed_mesh(&band(-1.0, 1.0, 0.0), &QUAD)?;
+    target.draw(&gpu.program::<Clipped>()?, &mesh, &())?;
+    assert_eq!((switches(), target.read()?), ([true, true, false, false], vec![[0; 4], WHITE]));
+    target.draw(&gpu.program::<Fill>()?, &mesh, &paint(RED))?;
+    assert_eq!(switches(), [false, false, false, true]);
     Ok(())
 }
 

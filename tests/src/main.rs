@@ -19,6 +19,13 @@ fn main() -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn headless() -> Result<Gpu> {
+    #[cfg(target_vendor = "apple")]
+    return Err(defshader::Error::new(defshader::ErrorKind::Unsupported, "macOS has no EGL"));
+    #[cfg(not(target_vendor = "apple"))]
+    Gpu::headless()
+}
+
 /// Prints a line whenever it differs from the last.
 fn report(last: &mut String, line: String) {
     if *last != line {
@@ -34,7 +41,10 @@ fn window() -> Result {
     Window { size: [40, 30], srgb, ..Window::new("subject") }.run(|gpu| {
         let program = gpu.program::<Swatch>()?.variant(SwatchOptions { dim: true })?;
         kept = Some((gpu.clone(), gpu.empty_texture(D2(1, 1), Format::R8)?));
+        // On X11 the window is GLX's and this is EGL's, and they must take turns on the thread.
+        let other = headless()?;
         Ok(move |frame: &Frame| {
+            other.finish()?;
             frame.clear(Color::rgb(0.2, 0.0, 0.0))?;
             frame.with_scissor(Rect::new(0, 0, 1, 1)).draw(&program, Geometry::vertices(3), &())?;
             let pixels = frame.read()?;
@@ -56,10 +66,7 @@ fn window() -> Result {
 
 /// Draws the swatch until it is stopped.
 fn live() -> Result {
-    #[cfg(target_vendor = "apple")]
-    let gpu: Gpu = Err(defshader::Error::new(defshader::ErrorKind::Unsupported, "no EGL"))?;
-    #[cfg(not(target_vendor = "apple"))]
-    let gpu = Gpu::headless()?;
+    let gpu = headless()?;
     let target = gpu.target().color(&gpu.empty_texture(D2(1, 1), Format::RGBA8)?).build()?;
     let (program, mut last) = (gpu.program::<Swatch>()?, String::new());
     loop {

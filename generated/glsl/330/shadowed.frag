@@ -101,10 +101,13 @@ vec3 reflect_ambient(Spot spot) {
 
 float sunshine(vec3 point) {
     vec3 at = (to_shadow_map * vec4(point, 1)).xyz * 0.5 + 0.5;
+    if (at != clamp(at, 0.0, 1.0)) {
+        return 1.0;
+    }
     vec2 texel = 1.0 / vec2(textureSize(shadow_map, 0));
     float sum = 0.0;
     for (int i = 0; i < 9; i++) {
-        sum += texture(shadow_map, vec3(at.xy + vec2(i % 3 - 1, i / 3 - 1) * texel, at.z));
+        sum += textureLod(shadow_map, vec3(at.xy + vec2(i % 3 - 1, i / 3 - 1) * texel, at.z), 0.0);
     }
     return sum / 9.0;
 }

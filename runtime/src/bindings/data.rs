@@ -57,12 +57,35 @@ impl Place {
 /// A value that can lie in a block or buffer. For a struct, [`impl_data!`](crate::impl_data)
 /// implements it.
 pub trait Data: Sized {
+    /// Its type, if it is a scalar or a vector.
+    const VECTOR: Option<Numeric> = None;
+
     /// Zero, or for a square matrix the identity.
     fn initial() -> Self;
     /// Stores the value in a block's bytes.
     fn write(&self, bytes: &mut [u8], at: Place);
     /// Takes the value from a block's bytes.
     fn read(bytes: &[u8], at: Place) -> Self;
+
+    /// A struct's fields, or the element of an array without a length.
+    fn fields(&self) -> Vec<Field> {
+        Vec::new()
+    }
+}
+
+/// What a part of a value is, for matching it with a vertex attribute.
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub(crate) name: &'static str,
+    pub(crate) vector: Option<Numeric>,
+    pub(crate) fields: Vec<Field>,
+}
+
+impl Field {
+    /// The part that has this name in Rust.
+    pub fn of<T: Data>(name: &'static str, value: &T) -> Self {
+        Self { name, vector: T::VECTOR, fields: value.fields() }
+    }
 }
 
 #[inline]
@@ -92,6 +115,10 @@ impl<T: Data, const N: usize> Data for [T; N] {
 impl<T: Data> Data for Vec<T> {
     fn initial() -> Self {
         Self::new()
+    }
+
+    fn fields(&self) -> Vec<Field> {
+        vec![Field::of("", &T::initial())]
     }
 
     #[inline]
@@ -184,6 +211,10 @@ macro_rules! impl_data {
         impl $crate::bindings::Data for $name {
             fn initial() -> Self {
                 Self { $($field: $crate::bindings::Data::initial()),* }
+            }
+
+            fn fields(&self) -> $crate::bindings::Vec<$crate::bindings::Field> {
+                [$($crate::bindings::Field::of(stringify!($field), &self.$field)),*].into()
             }
 
             #[inline]

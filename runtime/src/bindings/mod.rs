@@ -3,8 +3,9 @@
 //! Generated code imports this module as `ds` and names nothing else, so none of the author's
 //! names can shadow what it needs. Applications meet the traits only as bounds.
 //!
-//! All the traits are safe to implement. The runtime checks each table against the buffers and
-//! the linked program before OpenGL sees it, so a wrong one gives an error or a wrong picture.
+//! All the traits are safe to implement: attributes, uniforms and blocks are checked against their
+//! buffers and the linked program. What GLSL does with storage buffers and images is its author's
+//! business, and that includes having a slot for each.
 
 pub(crate) mod data;
 pub(crate) mod shader;
@@ -14,7 +15,7 @@ pub(crate) mod uniform;
 mod value;
 mod vertex;
 
-pub use data::{Block, Counters, Data, Layout, Place, Storage};
+pub use data::{Block, Counters, Data, Field, Layout, Place, Storage};
 pub use shader::{
     ComputeShader, DrawShader, Glsl, Input, Output, Pass, PassShader, Primitives, Shader,
     ShaderInfo, Source, Stage,

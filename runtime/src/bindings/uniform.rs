@@ -1,7 +1,6 @@
 //! A struct of uniforms in, a flat record of values and resources out.
 //!
-//! Draws, materials and command buffers all use the record, so an application's code never runs
-//! between the checks of a draw and its OpenGL calls.
+//! Materials and command buffers keep the record. A plain draw skips it where it can; see [`Direct`].
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -10,6 +9,7 @@ use super::{ShaderInfo, Slot, SlotKind};
 use crate::Result;
 use crate::error::fail;
 use crate::gpu::buffer::Buffer;
+use crate::gpu::direct::Direct;
 use crate::gpu::texture::View;
 
 /// The struct that holds what a shader takes.
@@ -29,7 +29,7 @@ pub trait Uniform {
 }
 
 impl<T: Uniform + ?Sized> Uniform for &T {
-    #[inline]
+    #[inline(always)]
     fn bind(&self, to: &mut Binder<'_>) {
         T::bind(self, to);
     }
@@ -87,10 +87,10 @@ pub(crate) struct Record {
 
 impl Record {
     /// Replaces the contents, reusing their memory.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fill(&mut self, info: &ShaderInfo, uniforms: &impl Uniforms) -> Result {
         self.clear();
-        let mut binder = Binder { record: self, slots: info.slots, end: 0, start: 0, excess: None };
+        let mut binder = Binder::new(self, info, None);
         uniforms.bind(&mut binder);
         binder.skip_to(info.slots.len());
         match binder.excess {
@@ -107,77 +107,132 @@ impl Record {
         }
     }
 
+    /// Gives `uniforms` straight to OpenGL, and says whether that has filled every slot. The record
+    /// then only keeps blocks alive.
+    #[inline(always)]
+    pub(crate) fn bypass<'a>(
+        &'a mut self,
+        info: &'a ShaderInfo,
+        uniforms: &impl Uniforms,
+        direct: Direct<'a>,
+    ) -> bool {
+        let mut binder = Binder::new(self, info, Some(direct));
+        uniforms.bind(&mut binder);
+        binder.at == info.slots.len()
+            && binder.excess.is_none()
+            && binder.direct.is_some_and(Direct::finish)
+    }
+
     /// Lets go of the resources.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn clear(&mut self) {
-        self.given.clear();
+        if !self.given.is_empty() {
+            self.given.clear();
+        }
         self.words.clear();
     }
 }
 
 /// Collects the fields of a [`Uniforms`] struct.
-#[derive(Debug)]
 pub struct Binder<'a> {
+    direct: Option<Direct<'a>>,
     record: &'a mut Record,
     slots: &'a [Slot],
+    /// The current slot. These numbers are kept apart from the record's lengths so that the
+    /// compiler can work them out, and with them all the checks.
+    at: usize,
     /// The end of the current field's slots.
     end: usize,
-    /// Where the words of the current slot start.
+    /// Where the words of the current slot start, and where they end so far.
     start: usize,
+    len: usize,
     /// The first slot of a field that held too much.
     excess: Option<usize>,
 }
 
-impl Binder<'_> {
+impl<'a> Binder<'a> {
+    #[inline(always)]
+    fn new(record: &'a mut Record, info: &'a ShaderInfo, direct: Option<Direct<'a>>) -> Self {
+        Self { direct, record, slots: info.slots, at: 0, end: 0, start: 0, len: 0, excess: None }
+    }
+
     /// Takes the field whose leaves are these entries of [`ShaderInfo::slots`].
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, slots: Range<usize>, field: &impl Uniform) {
         self.skip_to(slots.start);
         self.end = slots.end.min(self.slots.len());
         field.bind(self);
-        if self.record.words.len() > self.start {
+        if self.len > self.start {
             self.end_words();
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn give(&mut self, given: Given) {
+        if let Some(direct) = &mut self.direct {
+            direct.give_up();
+        }
+        self.record.given.push(given);
+        self.at += 1;
+    }
+
+    #[inline(always)]
     fn skip_to(&mut self, slot: usize) {
-        while self.record.given.len() < slot.min(self.slots.len()) {
-            self.record.given.push(Given::Nothing);
+        while self.at < slot.min(self.slots.len()) {
+            self.give(Given::Nothing);
         }
     }
 
     /// The slot that is being filled, unless the field has none left.
-    #[inline]
+    #[inline(always)]
     fn current(&mut self) -> Option<SlotKind> {
-        let at = self.record.given.len();
-        if at >= self.end {
+        if self.at >= self.end {
             self.excess.get_or_insert(self.end.saturating_sub(1));
             return None;
         }
-        Some(self.slots[at].kind)
+        Some(self.slots[self.at].kind)
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_words(&mut self) {
-        self.record.given.push(Given::Words(self.start..self.record.words.len()));
-        self.start = self.record.words.len();
+        self.give(Given::Words(self.start..self.len));
+        self.start = self.len;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn words(&mut self, words: &[u32]) {
-        if let Some(SlotKind::Value { ty, count }) = self.current() {
-            self.record.words.extend_from_slice(words);
-            if self.record.words.len() - self.start >= ty.words() * count {
-                self.end_words();
+        let Some(SlotKind::Value { ty, count }) = self.current() else { return };
+        if let Some(direct) = &mut self.direct {
+            direct.value(self.at, ty, words);
+            self.at += 1;
+            return;
+        }
+        self.record.words.extend_from_slice(words);
+        self.len += words.len();
+        if self.len - self.start >= ty.words() * count {
+            self.end_words();
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn texture(&mut self, view: &View) {
+        match (self.current(), &mut self.direct) {
+            (None, _) => {}
+            (Some(_), None) => self.give(Given::Texture(view.clone())),
+            (Some(kind), Some(direct)) => {
+                direct.texture(self.at, kind, view);
+                self.at += 1;
             }
         }
     }
 
-    #[inline]
-    pub(crate) fn resource(&mut self, given: Given) {
-        if self.current().is_some() {
-            self.record.given.push(given);
+    #[inline(always)]
+    pub(crate) fn buffer(&mut self, buffer: &Rc<Buffer>) {
+        let Some(kind) = self.current() else { return };
+        if let Some(direct) = &mut self.direct {
+            direct.block(self.at, kind, buffer);
         }
+        self.record.given.push(Given::Buffer(buffer.clone()));
+        self.at += 1;
     }
 }

@@ -26,6 +26,7 @@ pub struct Numeric {
 
 impl Numeric {
     /// The 32-bit words that a value takes without padding.
+    #[inline]
     pub(crate) const fn words(self) -> usize {
         let words = if matches!(self.scalar, Scalar::Double) { 2 } else { 1 };
         self.columns as usize * self.rows as usize * words
@@ -50,6 +51,8 @@ macro_rules! numbers {
         }
 
         impl Data for $rust {
+            const VECTOR: Option<Numeric> = Some(Self::TYPE);
+
             fn initial() -> Self {
                 Self::default()
             }
@@ -95,6 +98,8 @@ macro_rules! vectors {
         }
 
         impl Data for $vector {
+            const VECTOR: Option<Numeric> = Some(Self::TYPE);
+
             fn initial() -> Self {
                 Self::default()
             }
@@ -151,7 +156,7 @@ matrices!(DMat2 = [DVec2; 2], DMat3 = [DVec3; 3], DMat4 = [DVec4; 4]);
 macro_rules! plain_uniforms {
     ($($rust:ty),*) => {$(
         impl Uniform for $rust {
-            #[inline]
+            #[inline(always)]
             fn bind(&self, to: &mut Binder<'_>) {
                 to.words(bytemuck::cast_slice(std::slice::from_ref(self)));
             }
@@ -164,7 +169,7 @@ plain_uniforms!(f64, DVec2, DVec3, DVec4, DMat2, DMat3, DMat4, u32, UVec2, UVec3
 macro_rules! boolean_uniforms {
     ($($rust:ty => $words:ty),*) => {$(
         impl Uniform for $rust {
-            #[inline]
+            #[inline(always)]
             fn bind(&self, to: &mut Binder<'_>) {
                 <$words>::from(*self).bind(to);
             }

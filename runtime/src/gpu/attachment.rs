@@ -87,7 +87,7 @@ impl TargetBuilder<'_> {
 }
 
 impl Surface {
-    fn is_layered(&self) -> bool {
+    pub(crate) fn is_layered(&self) -> bool {
         self.layer.is_none() && self.storage.has_layers()
     }
 

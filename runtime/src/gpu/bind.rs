@@ -8,14 +8,13 @@ use glow::HasContext;
 use super::attachment::Surface;
 use super::buffer::Buffer;
 use super::cache::Indexed;
-use super::context::{Gl, ObjectKind};
-use super::extras::Extras;
+use super::context::Gl;
 use super::link::{Linked, Place};
 use super::program::Family;
 use super::texture::{View, placeholder};
 use crate::Result;
 use crate::bindings::uniform::{Given, Record};
-use crate::bindings::{Numeric, Scalar, Slot, SlotKind};
+use crate::bindings::{Slot, SlotKind};
 use crate::error::{ensure, fail};
 
 /// The blocks and textures that a pipeline has set for all shaders that list them.
@@ -37,7 +36,7 @@ impl<'a> Arguments<'a> {
     fn texture(self, slot: &Slot, given: &'a Given) -> Option<&'a View> {
         match given {
             Given::Texture(view) => Some(view),
-            _ if slot.global => self
+            Given::Nothing if slot.global => self
                 .globals
                 .textures
                 .iter()
@@ -50,6 +49,7 @@ impl<'a> Arguments<'a> {
     #[inline]
     fn buffer(self, slot: &Slot, given: &'a Given) -> Option<&'a Buffer> {
         match (given, slot.kind) {
+            (_, SlotKind::Texture { .. } | SlotKind::Image { .. }) => None,
             (Given::Buffer(buffer), _) => Some(buffer),
             (_, SlotKind::Block { id, .. }) if slot.global => {
                 let id = id();
@@ -68,52 +68,47 @@ impl<'a> Arguments<'a> {
         linked: &mut Linked,
         drawn: &[Surface],
     ) -> Result {
-        gl.cache().use_program(gl, &linked.object);
-        let slots = family.info.slots.iter().zip(&self.record.given);
+        gl.cache().use_program(gl, &linked.object, linked.switches);
         let mut narrowed = false;
-        for ((slot, given), place) in slots.clone().zip(&mut linked.places) {
-            let site = Site { gl, family, slot, drawn };
-            match slot.kind {
-                SlotKind::Value { ty, count } => {
-                    let words = match given {
-                        Given::Words(range) => &self.record.words[range.clone()],
-                        _ => &[],
-                    };
-                    if let Place::Value { location, start, set } = place {
-                        let known = &mut linked.values[*start..][..ty.words() * count];
-                        set_value(gl, location, ty, words, known, set)?;
-                    }
+        for (index, (given, place)) in self.record.given.iter().zip(&mut linked.places).enumerate()
+        {
+            match (given, place) {
+                (Given::Words(range), Place::Value(value)) => {
+                    value.set(gl, &self.record.words[range.clone()])?
                 }
-                SlotKind::Texture { shape, class, .. } => match self.texture(slot, given) {
-                    Some(view) => {
-                        narrowed |= view.levels != (0, view.storage.levels - 1);
-                        site.texture(view, place)?;
-                    }
-                    None if slot.global => return site.unset(),
-                    None => {
-                        // Making a placeholder binds it to the first unit, so start again.
-                        let known = family.context.kept.borrow().placeholders.len();
-                        let view = placeholder(&family.context, shape, class)?;
-                        if family.context.kept.borrow().placeholders.len() > known {
-                            return self.apply(gl, family, linked, drawn);
-                        }
-                        site.texture(&view, place)?;
-                    }
-                },
-                SlotKind::Image { .. } => match given {
-                    Given::Texture(view) => site.image(view, place)?,
-                    _ => return site.unset(),
-                },
-                _ => match self.buffer(slot, given) {
-                    Some(buffer) => site.buffer(buffer, place)?,
-                    None => return site.unset(),
-                },
+                (_, Place::Value(value)) => value.set(gl, &[])?,
+                (given, place) => {
+                    let site = Site { gl, family, slot: &family.info.slots[index], drawn };
+                    narrowed |= self.resource(site, given, place)?;
+                }
             }
         }
         if narrowed {
             self.check_levels(family, &linked.places)?;
         }
         Ok(())
+    }
+
+    /// Fills a slot that is no plain value, and says whether it sees only some of a texture's levels.
+    #[inline]
+    fn resource(self, site: Site<'_>, given: &'a Given, place: &Place) -> Result<bool> {
+        let slot = site.slot;
+        match (slot.kind, self.texture(slot, given)) {
+            (SlotKind::Value { .. }, _) => {}
+            (SlotKind::Texture { .. }, Some(view)) => {
+                site.texture(view, place)?;
+                return Ok(view.levels != (0, view.storage.levels - 1));
+            }
+            (SlotKind::Texture { shape, class, .. }, None) if !slot.global => {
+                site.texture(&placeholder(&site.family.context, shape, class)?, place)?;
+            }
+            (SlotKind::Image { .. }, Some(view)) => site.image(view, place)?,
+            _ => match self.buffer(slot, given) {
+                Some(buffer) => site.buffer(buffer, place)?,
+                None => site.unset()?,
+            },
+        }
+        Ok(false)
     }
 
     /// A texture has one range of levels at a time, however many slots it is in.
@@ -140,6 +135,7 @@ impl<'a> Arguments<'a> {
 }
 
 /// One slot of the program in use.
+#[derive(Clone, Copy)]
 struct Site<'a> {
     gl: Gl<'a>,
     family: &'a Family,
@@ -164,21 +160,10 @@ impl Site<'_> {
 
     #[inline]
     fn check_view(&self, view: &View, shape: u32) -> Result {
-        let storage = &view.storage;
-        self.family
-            .context
-            .check_owns(storage.context(), format_args!("the texture for {self}"))?;
+        self.gl.context.check_owns(view.storage.context(), self)?;
+        ensure!(view.has_shape(shape), Mismatch, "the texture for {self} has another shape");
         ensure!(
-            storage.shape == shape && storage.object.kind == ObjectKind::Texture,
-            Mismatch,
-            "the texture for {self} has another shape"
-        );
-        let is_drawn = |surface: &Surface| {
-            Rc::ptr_eq(&surface.storage, storage)
-                && (view.levels.0..=view.levels.1).contains(&surface.level)
-        };
-        ensure!(
-            !self.drawn.iter().any(is_drawn),
+            !view.shows_any(self.drawn),
             Feedback,
             "the texture for {self} is an attachment of the target that is drawn to"
         );
@@ -191,7 +176,7 @@ impl Site<'_> {
         self.check_view(view, shape)?;
         ensure!(view.class == class, Mismatch, "the texture for {self} is of another kind");
         if let Place::Resource { .. } = place {
-            view.storage.show_levels(self.gl, unit, view.levels);
+            view.storage.show_levels(self.gl, view.levels);
             let mut cache = self.gl.cache();
             cache.bind_texture(self.gl, unit, shape, &view.storage.object);
             cache.bind_sampler(self.gl, unit, &view.sampler);
@@ -220,12 +205,10 @@ impl Site<'_> {
             stored.name
         );
         if let Place::Resource { .. } = place {
-            // An image outside the range that samplers see reads as zero. Programs have no use
-            // for the last unit, so changing the range there disturbs none of their textures.
+            // An image outside the range that samplers see reads as zero.
             let (first, last) = storage.shown_levels();
             if !(first..=last).contains(&level) {
-                let spare = self.gl.caps().texture_units as u32 - 1;
-                storage.show_levels(self.gl, spare, (0, storage.levels - 1));
+                storage.show_levels(self.gl, (0, storage.levels - 1));
             }
             let name = Some(glow::NativeTexture(storage.object.name));
             let (level, layered) = (level as i32, storage.has_layers());
@@ -260,67 +243,4 @@ impl Site<'_> {
         self.gl.cache().bind_buffer(self.gl, binding, &buffer.object, len);
         Ok(())
     }
-}
-
-/// Gives a uniform `words` and zeros after them, unless it has that already.
-#[inline]
-fn set_value(
-    gl: Gl<'_>,
-    location: &glow::UniformLocation,
-    ty: Numeric,
-    words: &[u32],
-    known: &mut [u32],
-    set: &mut Option<usize>,
-) -> Result {
-    let words = &words[..words.len().min(known.len())];
-    if *set == Some(words.len()) && words.iter().zip(&*known).all(|(new, old)| new == old) {
-        return Ok(());
-    }
-    let mut len = words.len();
-    known[..len].copy_from_slice(words);
-    if len < known.len() {
-        let stale = set.unwrap_or(known.len()).max(len).next_multiple_of(ty.words());
-        known[len..stale].fill(0);
-        len = stale;
-    }
-    upload(gl, location, ty, &known[..len])?;
-    *set = Some(words.len());
-    Ok(())
-}
-
-#[inline]
-fn upload(gl: Gl<'_>, location: &glow::UniformLocation, ty: Numeric, words: &[u32]) -> Result {
-    let (at, floats, ints) =
-        (Some(location), bytemuck::cast_slice(words), bytemuck::cast_slice(words));
-    // SAFETY: glow works out each count from the length of the slice.
-    unsafe {
-        match (ty.scalar, ty.columns, ty.rows) {
-            (Scalar::Float, 1, 1) => gl.uniform_1_f32_slice(at, floats),
-            (Scalar::Float, 1, 2) => gl.uniform_2_f32_slice(at, floats),
-            (Scalar::Float, 1, 3) => gl.uniform_3_f32_slice(at, floats),
-            (Scalar::Float, 1, 4) => gl.uniform_4_f32_slice(at, floats),
-            (Scalar::Float, 2, 2) => gl.uniform_matrix_2_f32_slice(at, false, floats),
-            (Scalar::Float, 2, 3) => gl.uniform_matrix_2x3_f32_slice(at, false, floats),
-            (Scalar::Float, 2, 4) => gl.uniform_matrix_2x4_f32_slice(at, false, floats),
-            (Scalar::Float, 3, 2) => gl.uniform_matrix_3x2_f32_slice(at, false, floats),
-            (Scalar::Float, 3, 3) => gl.uniform_matrix_3_f32_slice(at, false, floats),
-            (Scalar::Float, 3, 4) => gl.uniform_matrix_3x4_f32_slice(at, false, floats),
-            (Scalar::Float, 4, 2) => gl.uniform_matrix_4x2_f32_slice(at, false, floats),
-            (Scalar::Float, 4, 3) => gl.uniform_matrix_4x3_f32_slice(at, false, floats),
-            (Scalar::Float, 4, 4) => gl.uniform_matrix_4_f32_slice(at, false, floats),
-            (Scalar::Int, 1, 1) => gl.uniform_1_i32_slice(at, ints),
-            (Scalar::Int, 1, 2) => gl.uniform_2_i32_slice(at, ints),
-            (Scalar::Int, 1, 3) => gl.uniform_3_i32_slice(at, ints),
-            (Scalar::Int, 1, 4) => gl.uniform_4_i32_slice(at, ints),
-            (Scalar::Uint | Scalar::Bool, 1, 1) => gl.uniform_1_u32_slice(at, words),
-            (Scalar::Uint | Scalar::Bool, 1, 2) => gl.uniform_2_u32_slice(at, words),
-            (Scalar::Uint | Scalar::Bool, 1, 3) => gl.uniform_3_u32_slice(at, words),
-            (Scalar::Uint | Scalar::Bool, 1, 4) => gl.uniform_4_u32_slice(at, words),
-            (Scalar::Double, 1, 1..=4) | (Scalar::Double, 2..=4, 2..=4) => {
-                return Extras::set_doubles(gl, location.0 as i32, ty, words);
-            }
-            _ => fail!(Unsupported, "GLSL has no uniforms of the type {ty:?}"),
-        }
-    }
-    Ok(())
 }

@@ -31,7 +31,8 @@ impl Blit {
 impl Target {
     /// Copies the viewport of `source` to this one's, scaling it to fit.
     ///
-    /// A multisampled source is resolved. It must have the same viewport and formats.
+    /// A multisampled source is resolved. It must have the same viewport and formats. This target
+    /// cannot be multisampled, so draw to such a window instead.
     pub fn blit(&self, source: &Target, blit: Blit) -> Result {
         let (from, to) = (&*source.framebuffer, &*self.framebuffer);
         to.context.check_owns(&from.context, "the source of the blit")?;
@@ -48,6 +49,12 @@ impl Target {
 
         let gl = self.bind_for_filling()?;
         gl.cache().forget_framebuffer();
+        // Only the driver knows the screen's true formats.
+        let in_doubt =
+            (from.object.is_none() || to.object.is_none()) && (blit.depth || from.samples > 0);
+        if in_doubt {
+            gl.forget_errors();
+        }
         // SAFETY: takes no pointer, and OpenGL clips both rectangles.
         let copy = |mask, filter: Filter| unsafe {
             gl.blit_framebuffer(x0, y0, x1, y1, u0, v0, u1, v1, mask, filter as u32);
@@ -70,6 +77,9 @@ impl Target {
         for (index, format) in from.formats[..colors].iter().enumerate() {
             let mut drawn = [glow::NONE; 32];
             drawn[index] = glow::COLOR_ATTACHMENT0 + index as u32;
+            // Before 4.4, a source is not decoded, so what is already encoded must stay as it is.
+            let converts = gl.caps().has(440, 300) || !format.is_srgb();
+            gl.cache().open_masks(gl, converts && to.may_encode());
             choose(index, &drawn[..=index]);
             let filterable = format.class == Class::Float && from.samples == 0;
             copy(glow::COLOR_BUFFER_BIT, if filterable { blit.filter } else { Filter::Nearest });
@@ -78,9 +88,7 @@ impl Target {
         if blit.depth {
             copy(glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT, Filter::Nearest);
         }
-        // Only the driver knows the screen's true formats.
-        let screen = from.object.is_none() || to.object.is_none();
-        if screen && (blit.depth || from.samples > 0) {
+        if in_doubt {
             gl.check("blit between the screen and a target of other formats")?;
         }
         Ok(())
@@ -89,10 +97,16 @@ impl Target {
 
 fn check(from: &Framebuffer, to: &Framebuffer, colors: usize, depth: bool) -> Result {
     ensure!(to.samples == 0, Unsupported, "a multisampled target cannot be blitted to");
+    ensure!(!from.is_layered() && !to.is_layered(), Mismatch, "a blit takes one layer at a time");
     let screen = from.object.is_none() || to.object.is_none();
     for (a, b) in from.formats[..colors].iter().zip(&to.formats) {
         let fits = if from.samples > 0 && !screen { a == b } else { a.class == b.class };
         ensure!(fits, Mismatch, "{} cannot be blitted to {}", a.name, b.name);
+        match (a.is_srgb(), b.is_srgb()) {
+            (false, true) => to.context.caps.require(420, 300, "blits that encode sRGB")?,
+            (true, false) => to.context.caps.require(440, 300, "blits that decode sRGB")?,
+            _ => {}
+        }
     }
     ensure!(
         !depth || (from.depth_format.is_some() && from.depth_format == to.depth_format),

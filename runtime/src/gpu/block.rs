@@ -6,7 +6,6 @@ use std::rc::Rc;
 use super::buffer::Buffer;
 use super::context::Context;
 use crate::bindings::data::{decode, encode, tail_stride};
-use crate::bindings::uniform::Given;
 use crate::bindings::{Binder, Block, Storage, Uniform};
 use crate::error::ensure;
 use crate::{Gpu, Result};
@@ -132,9 +131,9 @@ macro_rules! handles {
         }
 
         impl<B> Uniform for $handle<B> {
-            #[inline]
+            #[inline(always)]
             fn bind(&self, to: &mut Binder<'_>) {
-                to.resource(Given::Buffer(self.0.clone()));
+                to.buffer(&self.0);
             }
         }
     )*};

@@ -20,12 +20,15 @@ pub(crate) struct Buffer {
     pub(crate) object: Object,
     len: Cell<usize>,
     capacity: Cell<usize>,
+    /// The largest capacity that the driver has granted. Asking whether it did can stall.
+    granted: Cell<usize>,
 }
 
 impl Buffer {
     pub(crate) fn new(context: &Rc<Context>, bytes: &[u8]) -> Result<Self> {
         let object = Object::new(context, ObjectKind::Buffer)?;
-        let buffer = Self { object, len: Cell::new(0), capacity: Cell::new(0) };
+        let buffer =
+            Self { object, len: Cell::new(0), capacity: Cell::new(0), granted: Cell::new(0) };
         buffer.replace(bytes)?;
         Ok(buffer)
     }
@@ -51,24 +54,28 @@ impl Buffer {
 
     /// Takes fresh storage for `len` bytes, and leaves the buffer bound. Draws in flight keep the
     /// old storage, so nothing waits for them.
-    fn renew(&self, len: usize) -> Result<Gl<'_>> {
+    pub(crate) fn renew(&self, len: usize) -> Result<Gl<'_>> {
         ensure!(len <= MAX_BYTES, Limit, "a buffer of {len} bytes is past the limit of 1 GiB");
         let gl = self.bind()?;
-        // Keeping the capacity lets the driver recycle storage.
-        let old = self.capacity.get();
-        let (capacity, usage) = match old {
-            0 => (len.max(1).next_multiple_of(16), glow::STATIC_DRAW),
-            _ if len <= old => (old, glow::DYNAMIC_DRAW),
-            _ => (len.max(old + old / 2).next_multiple_of(16).min(MAX_BYTES), glow::DYNAMIC_DRAW),
+        // Few different capacities let the driver recycle storage. The first is exact, since most
+        // buffers are never replaced, and a buffer texture shows all of its.
+        let (capacity, usage) = match self.capacity.get() {
+            0 => (len.max(1), glow::STATIC_DRAW),
+            old if len <= old && old <= (4 * len).max(1 << 14) => (old, glow::DYNAMIC_DRAW),
+            _ => (len.next_power_of_two(), glow::DYNAMIC_DRAW),
         };
+        let grows = capacity > self.granted.get();
+        if grows {
+            gl.forget_errors();
+        }
         // SAFETY: passes no data.
         unsafe { gl.buffer_data_size(TRANSFER, capacity as i32, usage) };
-        if capacity != old {
+        if grows {
             self.len.set(0);
-            self.capacity.set(0);
             gl.check(format_args!("make a buffer of {len} bytes"))?;
-            self.capacity.set(capacity);
+            self.granted.set(capacity);
         }
+        self.capacity.set(capacity);
         self.len.set(len);
         Ok(gl)
     }
@@ -78,25 +85,6 @@ impl Buffer {
         let gl = self.renew(bytes.len())?;
         // SAFETY: glow passes the slice's own length, which the storage has room for.
         unsafe { gl.buffer_sub_data_u8_slice(TRANSFER, 0, bytes) };
-        Ok(())
-    }
-
-    /// Replaces the contents with `len` bytes that `write` puts straight into the driver's memory.
-    /// `write` must not call OpenGL.
-    pub(crate) fn replace_with(&self, len: usize, write: impl FnOnce(&mut Mapped<'_>)) -> Result {
-        let gl = self.renew(len)?;
-        if len == 0 {
-            return Ok(());
-        }
-        let access =
-            glow::MAP_WRITE_BIT | glow::MAP_INVALIDATE_RANGE_BIT | glow::MAP_UNSYNCHRONIZED_BIT;
-        // SAFETY: the range lies in storage that is new, so no draw reads it.
-        let start = unsafe { gl.map_buffer_range(TRANSFER, 0, len as i32, access) };
-        ensure!(!start.is_null(), Driver, "the driver could not map a buffer of {len} bytes");
-        // SAFETY: the mapping is `len` writable bytes, and lasts until the call below.
-        write(&mut Mapped(unsafe { std::slice::from_raw_parts_mut(start.cast(), len) }));
-        // SAFETY: the buffer is mapped and still bound.
-        unsafe { gl.unmap_buffer(TRANSFER) };
         Ok(())
     }
 
@@ -125,19 +113,5 @@ impl Buffer {
             gl.unmap_buffer(TRANSFER);
             Ok(bytes)
         }
-    }
-}
-
-/// Mapped memory, which may only be written.
-pub(crate) struct Mapped<'a>(&'a mut [std::mem::MaybeUninit<u8>]);
-
-impl Mapped<'_> {
-    #[inline]
-    pub(crate) fn write(&mut self, offset: usize, bytes: &[u8]) {
-        let into = &mut self.0[offset..][..bytes.len()];
-        // SAFETY: both are `bytes.len()` long, and a mutable borrow overlaps nothing.
-        unsafe {
-            std::ptr::copy_nonoverlapping(bytes.as_ptr(), into.as_mut_ptr().cast(), into.len())
-        };
     }
 }

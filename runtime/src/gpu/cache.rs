@@ -6,7 +6,8 @@ use glow::HasContext;
 
 use super::caps::Caps;
 use super::context::{Gl, Object};
-use crate::{Blend, Cull, PolygonOffset, Rect, RenderState, Stencil};
+use super::switches::Switches;
+use crate::{Blend, Cull, PolygonOffset, Rect, RenderState, Result, Stencil, Winding};
 
 /// The indexed binding points for buffers.
 #[derive(Clone, Copy, Debug)]
@@ -19,15 +20,21 @@ pub(crate) enum Indexed {
 /// The serial that stands for the screen's framebuffer.
 const SCREEN: u64 = u64::MAX;
 
+/// A program's state, a framebuffer, and the channels that the program fills there.
+pub(crate) type StateKey = (u64, u64, [bool; 4]);
+
 #[derive(Debug, Default)]
 struct Known {
     program: u64,
+    switches: Option<Switches>,
     vertex_array: u64,
     framebuffer: u64,
     active_unit: Option<u32>,
     viewport: Option<Rect>,
     scissor: Option<Option<Rect>>,
     state: Option<RenderState>,
+    /// What `state` was made from, if from a draw.
+    state_key: Option<StateKey>,
     patch_vertices: u32,
 }
 
@@ -53,7 +60,7 @@ fn update<T: PartialEq>(known: &mut T, new: T, changes: &mut u64) -> bool {
     changed
 }
 
-fn switch(gl: Gl<'_>, capability: u32, on: bool) {
+pub(super) fn switch(gl: Gl<'_>, capability: u32, on: bool) {
     // SAFETY: callers name capabilities that the context has.
     unsafe { if on { gl.enable(capability) } else { gl.disable(capability) } }
 }
@@ -69,9 +76,14 @@ impl Cache {
         }
     }
 
+    /// Forgets what is bound for drawing.
+    pub(super) fn forget(&mut self) {
+        self.known = Known::default();
+    }
+
     /// Forgets everything, and sets the state that the runtime relies on but never changes.
     pub(super) fn take_over(&mut self, gl: Gl<'_>) {
-        self.known = Known::default();
+        self.forget();
         self.units.fill((0, 0));
         self.buffers.iter_mut().for_each(Vec::clear);
         let desktop = !gl.caps().is_es();
@@ -106,21 +118,31 @@ impl Cache {
             if gl.caps().has(430, 0) {
                 gl.disable(glow::PRIMITIVE_RESTART_FIXED_INDEX);
             }
+            gl.line_width(1.0);
+            for (desktop, es, capability) in
+                [(330, 310, glow::SAMPLE_MASK), (400, 320, glow::SAMPLE_SHADING)]
+            {
+                if gl.caps().has(desktop, es) {
+                    gl.disable(capability);
+                }
+            }
             if desktop {
+                gl.pixel_store_i32(glow::PACK_SWAP_BYTES, 0);
+                gl.pixel_store_i32(glow::UNPACK_SWAP_BYTES, 0);
+                gl.disable(glow::LINE_SMOOTH);
+                gl.disable(glow::POLYGON_SMOOTH);
                 gl.pixel_store_i32(glow::PACK_IMAGE_HEIGHT, 0);
                 gl.pixel_store_i32(glow::PACK_SKIP_IMAGES, 0);
                 gl.disable(glow::PRIMITIVE_RESTART);
                 gl.disable(glow::DEPTH_CLAMP);
                 gl.disable(glow::COLOR_LOGIC_OP);
                 gl.polygon_mode(glow::FRONT_AND_BACK, glow::FILL);
-                // ES always has these three.
+                // ES always has these two.
                 gl.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS);
-                gl.enable(glow::PROGRAM_POINT_SIZE);
                 gl.enable(glow::MULTISAMPLE);
             }
-            // Errors left by other code must not be taken for ours. A lost context has no last one.
-            let _ = (0..16).find(|_| gl.get_error() == glow::NO_ERROR);
         }
+        gl.forget_errors();
     }
 
     /// Puts back OpenGL's defaults, which other code may expect. The framebuffer stays bound.
@@ -128,6 +150,7 @@ impl Cache {
         let srgb_write = gl.caps().is_es();
         self.set_state(gl, &RenderState { depth_test: None, srgb_write, ..RenderState::DEFAULT });
         self.set_scissor(gl, None);
+        self.set_switches(gl, Switches::default());
         // SAFETY: these take no pointers, and the units exist.
         unsafe {
             for (unit, _) in self.units.iter().enumerate().filter(|(_, unit)| unit.1 != 0) {
@@ -142,15 +165,23 @@ impl Cache {
         }
     }
 
-    #[inline]
-    pub(crate) fn use_program(&mut self, gl: Gl<'_>, program: &Object) {
+    #[inline(always)]
+    pub(crate) fn use_program(&mut self, gl: Gl<'_>, program: &Object, switches: Switches) {
         if update(&mut self.known.program, program.serial, &mut self.state_changes) {
             // SAFETY: a live program of this context.
             unsafe { gl.use_program(Some(glow::NativeProgram(program.name))) };
+            self.set_switches(gl, switches);
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn set_switches(&mut self, gl: Gl<'_>, switches: Switches) {
+        if self.known.switches.replace(switches) != Some(switches) {
+            switches.apply(gl);
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn bind_vertex_array(&mut self, gl: Gl<'_>, array: &Object) {
         if update(&mut self.known.vertex_array, array.serial, &mut self.state_changes) {
             // SAFETY: a live vertex array of this context.
@@ -159,7 +190,7 @@ impl Cache {
     }
 
     /// Binds a framebuffer, or the screen, for drawing and reading.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bind_framebuffer(&mut self, gl: Gl<'_>, framebuffer: Option<&Object>) {
         let serial = framebuffer.map_or(SCREEN, |object| object.serial);
         if update(&mut self.known.framebuffer, serial, &mut self.state_changes) {
@@ -173,7 +204,7 @@ impl Cache {
         self.known.framebuffer = 0;
     }
 
-    #[inline]
+    #[inline(always)]
     fn activate(&mut self, gl: Gl<'_>, unit: u32) {
         if self.known.active_unit.replace(unit) != Some(unit) {
             // SAFETY: takes no pointer, and programs' units are checked when they are linked.
@@ -181,7 +212,7 @@ impl Cache {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bind_texture(&mut self, gl: Gl<'_>, unit: u32, shape: u32, texture: &Object) {
         if update(&mut self.units[unit as usize].0, texture.serial, &mut self.state_changes) {
             self.activate(gl, unit);
@@ -190,13 +221,15 @@ impl Cache {
         }
     }
 
-    /// Binds a texture and makes its unit the active one, for calls that change or read it.
-    pub(crate) fn edit_texture(&mut self, gl: Gl<'_>, unit: u32, shape: u32, texture: &Object) {
+    /// Binds a texture for calls that change or read it. That is to the last unit, which a draw
+    /// fills last if at all, so it can happen while a draw's textures are being bound.
+    pub(crate) fn edit_texture(&mut self, gl: Gl<'_>, shape: u32, texture: &Object) {
+        let unit = self.units.len() as u32 - 1;
         self.bind_texture(gl, unit, shape, texture);
         self.activate(gl, unit);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bind_sampler(&mut self, gl: Gl<'_>, unit: u32, sampler: &Object) {
         if update(&mut self.units[unit as usize].1, sampler.serial, &mut self.state_changes) {
             // SAFETY: a live sampler of this context.
@@ -205,7 +238,7 @@ impl Cache {
     }
 
     /// Binds the first `size` bytes of a buffer that has at least so many.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bind_buffer(
         &mut self,
         gl: Gl<'_>,
@@ -229,7 +262,7 @@ impl Cache {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_viewport(&mut self, gl: Gl<'_>, rect: Rect) {
         if update(&mut self.known.viewport, Some(rect), &mut self.state_changes) {
             // SAFETY: takes no pointer.
@@ -237,7 +270,7 @@ impl Cache {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_scissor(&mut self, gl: Gl<'_>, scissor: Option<Rect>) {
         if update(&mut self.known.scissor, Some(scissor), &mut self.state_changes) {
             switch(gl, glow::SCISSOR_TEST, scissor.is_some());
@@ -268,8 +301,32 @@ impl Cache {
         self.set_state(gl, &open);
     }
 
-    #[inline]
-    pub(crate) fn set_state(&mut self, gl: Gl<'_>, state: &RenderState) {
+    /// Sets the state that `make` gives, unless it was last set from the same `key`.
+    #[inline(always)]
+    pub(crate) fn set_keyed_state(
+        &mut self,
+        gl: Gl<'_>,
+        key: StateKey,
+        make: impl FnOnce() -> Result<RenderState>,
+    ) -> Result {
+        if self.known.state_key != Some(key) {
+            self.set_state(gl, &make()?);
+            self.known.state_key = Some(key);
+        }
+        Ok(())
+    }
+
+    /// Swaps front and back faces.
+    pub(crate) fn mirror(&mut self, gl: Gl<'_>) {
+        if let Some(state) = self.known.state {
+            let front_face =
+                if state.front_face == Winding::Ccw { Winding::Cw } else { Winding::Ccw };
+            self.set_state(gl, &RenderState { front_face, ..state });
+        }
+    }
+
+    fn set_state(&mut self, gl: Gl<'_>, state: &RenderState) {
+        self.known.state_key = None;
         if self.known.state.as_ref() != Some(state) {
             self.change_state(gl, state);
         }

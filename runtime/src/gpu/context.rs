@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::num::NonZeroU32;
 use std::ops::Deref;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use glow::HasContext;
@@ -26,6 +26,8 @@ use crate::error::{ensure, fail};
 thread_local! {
     /// The serial of the context that was entered last.
     static CURRENT: Cell<u64> = const { Cell::new(0) };
+    /// The runtime's own context that was made current last.
+    static HOLDER: Cell<Option<Weak<dyn Release>>> = const { Cell::new(None) };
     static SERIALS: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -40,6 +42,25 @@ pub(crate) fn serial() -> u64 {
 /// Makes the next call into any context make it current first.
 pub(crate) fn forget_current() {
     CURRENT.set(0);
+}
+
+/// A context that the runtime has made.
+pub(crate) trait Release {
+    /// Makes it not current, if it is.
+    fn release(&self);
+}
+
+/// Frees the thread for another context: EGL and GLX each refuse a thread that the other holds.
+pub(crate) fn make_way(next: Option<Weak<dyn Release>>) {
+    forget_current();
+    let address = next.as_ref().map(|next| next.as_ptr().addr());
+    // While a thread ends, there may be no holder any more.
+    let last = HOLDER.try_with(|holder| holder.replace(next)).ok().flatten();
+    if let Some(last) =
+        last.filter(|last| Some(last.as_ptr().addr()) != address).and_then(|last| last.upgrade())
+    {
+        last.release();
+    }
 }
 
 /// Makes a context current. If the runtime made the context, this owns it.
@@ -66,9 +87,12 @@ pub(crate) struct Context {
     pub(crate) cache: RefCell<Cache>,
     pub(crate) kept: RefCell<Kept>,
     pub(crate) programs: RefCell<Programs>,
+    /// Those of the draw that is being made.
+    pub(crate) blocks_in_use: RefCell<Record>,
     /// Memory that draws and uploads borrow, so that they do not allocate.
     pub(crate) spare_record: Cell<Record>,
     pub(crate) spare_bytes: Cell<Vec<u8>>,
+    pub(crate) spare_words: Cell<Vec<u32>>,
 }
 
 impl Context {
@@ -90,8 +114,10 @@ impl Context {
             extras,
             kept: RefCell::default(),
             programs: RefCell::default(),
+            blocks_in_use: RefCell::default(),
             spare_record: Cell::default(),
             spare_bytes: Cell::default(),
+            spare_words: Cell::default(),
         };
         context.cache.borrow_mut().take_over(context.enter()?);
         Ok(Rc::new(context))
@@ -118,6 +144,12 @@ impl Context {
             _ => self.cache.borrow_mut().take_over(Gl { context: self }),
         }
         Ok(())
+    }
+
+    /// Stops trusting the cache, since the application may have used OpenGL itself.
+    pub(super) fn distrust(&self) {
+        forget_current();
+        self.cache.borrow_mut().forget();
     }
 
     /// Gives OpenGL to other code, in its default state.
@@ -169,6 +201,12 @@ impl<'a> Gl<'a> {
         &self.context.gl
     }
 
+    /// Whether that still holds, after the application's code has run.
+    #[inline]
+    pub(crate) fn is_current(self) -> bool {
+        CURRENT.get() == self.context.serial
+    }
+
     #[inline]
     pub(crate) fn caps(self) -> &'a Caps {
         &self.context.caps
@@ -177,6 +215,12 @@ impl<'a> Gl<'a> {
     #[inline]
     pub(crate) fn cache(self) -> std::cell::RefMut<'a, Cache> {
         self.context.cache.borrow_mut()
+    }
+
+    /// Drops the errors so far, so that [`Self::check`] blames no call for an earlier one.
+    pub(crate) fn forget_errors(self) {
+        // SAFETY: takes no arguments. A lost context has no last error, hence the bound.
+        let _ = (0..16).find(|_| unsafe { self.get_error() } == glow::NO_ERROR);
     }
 
     /// Fails if the driver has reported an error. This can stall, so it is for allocations.

@@ -7,7 +7,9 @@ use glow::HasContext;
 
 use super::bind::{Arguments, Globals};
 use super::context::{Context, Gl};
+use super::direct::Direct;
 use super::format::Class;
+use super::geometry::RawGeometry;
 use super::link::Linked;
 use super::mesh::{RawMesh, check_reach};
 use super::program::{Family, RawProgram};
@@ -16,7 +18,9 @@ use super::vertex_array::{InstanceSource, VertexArrays};
 use crate::bindings::uniform::Record;
 use crate::bindings::{ComputeShader, DrawShader, Has, Primitives, Scalar, ShaderInfo, Uniforms};
 use crate::error::{ensure, fail};
-use crate::{Blend, Geometry, Gpu, Primitive, Program, RenderState, Result, Target};
+use crate::{
+    Blend, BlendPart, Factor, Geometry, Gpu, Primitive, Program, RenderState, Result, Target,
+};
 
 impl Target {
     /// Draws a `&Mesh` or a [`Geometry`]. `uniforms` holds the shader's values, textures and blocks.
@@ -30,10 +34,19 @@ impl Target {
         geometry: impl Into<Geometry<V, I>>,
         uniforms: &S::Uniforms<'_>,
     ) -> Result {
-        let geometry = geometry.into();
-        with_record(self.context(), S::INFO, uniforms, |arguments| {
-            Prepared::new(self, &program.raw, arguments)?.draw(geometry.0.call())
-        })
+        let (geometry, drawn) = (geometry.into().0, &self.framebuffer.surfaces);
+        if const { Direct::suits(S::INFO) } {
+            let mut prepared = Prepared::unfilled(self, &program.raw)?;
+            let mut blocks = self.context().blocks_in_use.borrow_mut();
+            let direct = Direct::new(prepared.gl, &mut prepared.linked, drawn);
+            let filled = blocks.bypass(S::INFO, uniforms, direct);
+            let result = if filled { Some(prepared.draw(geometry.call())) } else { None };
+            blocks.clear();
+            if let Some(result) = result {
+                return result;
+            }
+        }
+        draw_recording::<S>(self, &program.raw, geometry, uniforms)
     }
 }
 
@@ -45,8 +58,13 @@ impl Gpu {
         groups: [u32; 3],
         uniforms: &S::Uniforms<'_>,
     ) -> Result {
-        with_record(self.context(), S::INFO, uniforms, |arguments| {
-            dispatch(self.context(), &program.raw, groups, arguments)
+        record(self.context(), S::INFO, uniforms, |record| {
+            dispatch(
+                self.context(),
+                &program.raw,
+                groups,
+                Arguments { record, globals: &Globals::default() },
+            )
         })
     }
 }
@@ -73,16 +91,25 @@ pub(crate) fn record(
     result
 }
 
-#[inline]
-fn with_record(
-    context: &Context,
-    info: &ShaderInfo,
+#[inline(never)]
+fn draw_recording<S: DrawShader>(
+    target: &Target,
+    program: &RawProgram,
+    geometry: RawGeometry,
     uniforms: &impl Uniforms,
-    run: impl FnOnce(Arguments<'_>) -> Result,
 ) -> Result {
-    record(context, info, uniforms, |record| {
-        run(Arguments { record, globals: &Globals::default() })
+    record(target.context(), S::INFO, uniforms, |record| {
+        draw(target, program, &geometry, Arguments { record, globals: &Globals::default() })
     })
+}
+
+pub(crate) fn draw(
+    target: &Target,
+    program: &RawProgram,
+    geometry: &RawGeometry,
+    arguments: Arguments<'_>,
+) -> Result {
+    Prepared::new(target, program, arguments)?.draw(geometry.call())
 }
 
 pub(crate) fn dispatch(
@@ -128,16 +155,27 @@ pub(crate) struct Prepared<'a> {
     gl: Gl<'a>,
     family: &'a Family,
     pub(crate) linked: RefMut<'a, Linked>,
-    state: RenderState,
 }
 
 impl<'a> Prepared<'a> {
-    #[inline]
     pub(crate) fn new(
         target: &'a Target,
         program: &'a RawProgram,
         arguments: Arguments<'_>,
     ) -> Result<Self> {
+        let mut prepared = Self::unfilled(target, program)?;
+        arguments.apply(
+            prepared.gl,
+            prepared.family,
+            &mut prepared.linked,
+            &target.framebuffer.surfaces,
+        )?;
+        Ok(prepared)
+    }
+
+    /// All but the uniforms.
+    #[inline(always)]
+    fn unfilled(target: &'a Target, program: &'a RawProgram) -> Result<Self> {
         let (family, framebuffer) = (&*program.family, &*target.framebuffer);
         target.context().check_owns(&family.context, "the program")?;
         let mut linked = program.linked()?;
@@ -145,26 +183,24 @@ impl<'a> Prepared<'a> {
             linked.fits = (framebuffer.serial, fit_outputs(family.info, framebuffer)?);
         }
         let gl = target.bind()?;
-        arguments.apply(gl, family, &mut linked, &framebuffer.surfaces)?;
-        let mut state = program.state;
-        state.color_mask =
-            std::array::from_fn(|channel| state.color_mask[channel] & linked.fits.1[channel]);
-        state.srgb_write &= framebuffer.may_encode();
-        if gl.caps().is_es() {
-            check_es_state(gl, &state, framebuffer)?;
-        }
-        gl.cache().set_state(gl, &state);
-        Ok(Self { gl, family, linked, state })
+        let channels = linked.fits.1;
+        gl.cache().set_keyed_state(
+            gl,
+            (program.state_serial, framebuffer.serial, channels),
+            || {
+                check_blend(family.info, &program.state, framebuffer)?;
+                fit_state(gl, program.state, framebuffer, channels)
+            },
+        )?;
+        Ok(Self { gl, family, linked })
     }
 
-    /// Swaps front and back faces, or puts them back.
-    pub(crate) fn mirror(&self, mirrored: bool) {
-        use crate::Winding::{Ccw, Cw};
-        let front_face = if (self.state.front_face == Ccw) != mirrored { Ccw } else { Cw };
-        self.gl.cache().set_state(self.gl, &RenderState { front_face, ..self.state });
+    /// Swaps front and back faces, until this is called again or something else is prepared.
+    pub(crate) fn mirror(&self) {
+        self.gl.cache().mirror(self.gl);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn draw(&self, call: Call<'_>) -> Result {
         let (gl, family) = (self.gl, self.family);
         let contents = call.mesh.map(|mesh| mesh.contents.borrow());
@@ -226,7 +262,7 @@ impl<'a> Prepared<'a> {
     }
 
     /// OpenGL's name for a primitive that the shader can take.
-    #[inline]
+    #[inline(always)]
     fn mode(&self, primitive: Primitive) -> Result<u32> {
         let (mode, given) = primitive.parts();
         let ShaderInfo { name, primitives: taken, .. } = *self.family.info;
@@ -246,6 +282,13 @@ impl<'a> Prepared<'a> {
                 );
                 self.gl.cache().set_patch_vertices(self.gl, count);
             }
+            (Primitive::Points, _) if taken == Primitives::Any && self.gl.caps().is_es() => {
+                ensure!(
+                    self.linked.switches.point_size,
+                    Mismatch,
+                    "on ES, `{name}` must set `gl_PointSize` to draw points"
+                );
+            }
             (_, Primitives::LinesAdjacency | Primitives::TrianglesAdjacency) => {
                 self.gl.caps().require(330, 320, "primitives with adjacency")?;
             }
@@ -256,7 +299,7 @@ impl<'a> Prepared<'a> {
 }
 
 /// The start and length of a range that lies within `len` things.
-#[inline]
+#[inline(always)]
 fn within(range: Range<usize>, len: usize, what: &str) -> Result<(i32, i32)> {
     let len = len.min(i32::MAX as usize);
     ensure!(
@@ -299,7 +342,36 @@ fn fit_outputs(info: &ShaderInfo, framebuffer: &Framebuffer) -> Result<[bool; 4]
     Ok([true, true, true, alpha])
 }
 
-fn check_es_state(gl: Gl<'_>, state: &RenderState, framebuffer: &Framebuffer) -> Result {
+/// The alpha of an output with fewer than four components is undefined.
+fn check_blend(info: &ShaderInfo, state: &RenderState, framebuffer: &Framebuffer) -> Result {
+    let BlendPart { source, destination, .. } = state.blend.color;
+    let reads_alpha = [source, destination].iter().any(|factor| {
+        matches!(factor, Factor::SrcAlpha | Factor::OneMinusSrcAlpha | Factor::SrcAlphaSaturate)
+    });
+    let mut blended = info.outputs.iter().filter(|output| {
+        (output.location as usize) < framebuffer.formats.len() && output.ty.scalar == Scalar::Float
+    });
+    match blended.find(|output| reads_alpha && output.ty.rows < 4) {
+        Some(output) => fail!(
+            Mismatch,
+            "the blend reads alpha, and the output `{}` of `{}` has none; make it a `vec4`",
+            output.name,
+            info.name
+        ),
+        None => Ok(()),
+    }
+}
+
+/// A program's state, as far as it applies to a target of which it fills these channels.
+fn fit_state(
+    gl: Gl<'_>,
+    mut state: RenderState,
+    framebuffer: &Framebuffer,
+    channels: [bool; 4],
+) -> Result<RenderState> {
+    state.color_mask =
+        std::array::from_fn(|channel| state.color_mask[channel] && channels[channel]);
+    state.srgb_write &= framebuffer.may_encode();
     let mut formats = framebuffer.formats.iter();
     ensure!(
         state.srgb_write
@@ -315,5 +387,5 @@ fn check_es_state(gl: Gl<'_>, state: &RenderState, framebuffer: &Framebuffer) ->
         Unsupported,
         "on ES, blending to 32-bit floats needs GL_EXT_float_blend"
     );
-    Ok(())
+    Ok(state)
 }

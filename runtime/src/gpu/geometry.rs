@@ -70,7 +70,7 @@ pub(crate) struct RawGeometry {
 }
 
 impl RawGeometry {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn call(&self) -> Call<'_> {
         let instances = (self.instances.as_ref())
             .map(|(buffer, layout)| InstanceSource { buffer, layout: *layout });

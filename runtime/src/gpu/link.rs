@@ -4,6 +4,8 @@ use glow::HasContext;
 
 use super::context::{Gl, Object, ObjectKind};
 use super::program::Family;
+use super::switches::Switches;
+use super::value::Value;
 use crate::Result;
 use crate::bindings::{Access, Slot, SlotKind, Stage};
 use crate::error::{ensure, fail};
@@ -13,8 +15,7 @@ pub(crate) struct Linked {
     pub(crate) object: Object,
     /// One for each slot.
     pub(crate) places: Vec<Place>,
-    /// What each plain uniform was last set to.
-    pub(crate) values: Vec<u32>,
+    pub(crate) switches: Switches,
     /// Whether it can write to buffers or images.
     pub(crate) writes: bool,
     /// Whether it would notice being drawn as one of many instances.
@@ -29,11 +30,11 @@ pub(crate) struct Linked {
 pub(crate) enum Place {
     /// The driver dropped it, so setting it does nothing.
     Unused,
-    /// `start` is in [`Linked::values`]. Beyond `set` words the uniform is zero; `None` before it
-    /// is first set.
-    Value { location: glow::UniformLocation, start: usize, set: Option<usize> },
+    Value(Value),
     /// A buffer here needs at least `size` bytes.
-    Resource { size: usize },
+    Resource {
+        size: usize,
+    },
 }
 
 impl Linked {
@@ -50,11 +51,11 @@ impl Linked {
             fail!(Driver, "the driver refused the shader `{name}` for {}:\n{log}", family.target);
         }
         object.label(&name);
-        gl.cache().use_program(gl, &object);
+        let switches = Switches::of(stages);
+        gl.cache().use_program(gl, &object, switches);
 
-        let mut words = 0;
         let places = (info.slots.iter())
-            .map(|slot| locate(gl, program, slot, &mut words))
+            .map(|slot| locate(gl, program, slot))
             .collect::<Result<Vec<_>>>()?;
         check_blocks(gl, program, &name, info.slots)?;
         let writes = info.slots.iter().any(|slot| match slot.kind {
@@ -65,9 +66,11 @@ impl Linked {
         Ok(Self {
             object,
             places,
-            values: vec![0; words],
+            switches,
             writes,
-            reads_instance_id: stages.iter().any(|(_, text)| text.contains("gl_InstanceID")),
+            reads_instance_id: stages.iter().any(|(_, text)| {
+                text.contains("gl_InstanceID") || text.contains("gl_BaseInstance")
+            }),
             fits: (0, [true; 4]),
             #[cfg(feature = "hot-reload")]
             text_hash: super::live::hash(stages),
@@ -114,15 +117,20 @@ fn build(gl: Gl<'_>, program: glow::Program, stages: &[(Stage, &str)]) -> Result
 
 /// Finds a slot in the program in use, and gives samplers and blocks their bindings: GLSL cannot
 /// before 420.
-fn locate(gl: Gl<'_>, program: glow::Program, slot: &Slot, words: &mut usize) -> Result<Place> {
+fn locate(gl: Gl<'_>, program: glow::Program, slot: &Slot) -> Result<Place> {
     let Slot { name, kind, .. } = *slot;
     // SAFETY: the program is linked, and glow terminates the name.
     let location = || unsafe { gl.get_uniform_location(program, name) };
+    if let SlotKind::Block { binding, .. }
+    | SlotKind::Buffer { binding, .. }
+    | SlotKind::Counters { binding, .. } = kind
+    {
+        ensure!(binding < 1024, Limit, "the binding of `{name}` is past every driver's limit");
+    }
     let place = match kind {
-        SlotKind::Value { ty, count } => location().map(|location| {
-            let start = std::mem::replace(words, *words + ty.words() * count);
-            Place::Value { location, start, set: None }
-        }),
+        SlotKind::Value { ty, count } => {
+            location().map(|location| Place::Value(Value::new(location, ty, count)))
+        }
         SlotKind::Texture { unit, .. } => {
             let units = gl.caps().texture_units;
             ensure!(

@@ -223,7 +223,8 @@ impl Live {
             published.max_by_key(|shader| shader.interface_hash == interface_hash)?.clone();
         if shader.interface_hash == interface_hash {
             self.last_good.insert((name, interface_hash), shader);
-        } else {
+        } else if self.snapshot.iter().all(|file| file.error.is_none()) {
+            // After a failed run, nobody knows what the interface is now.
             self.report(format!(
                 "the interface of the shader `{name}` has changed; rebuild to use it"
             ));

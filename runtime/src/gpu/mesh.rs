@@ -77,6 +77,7 @@ pub(crate) struct Indices {
     pub(crate) buffer: Buffer,
     pub(crate) ty: u32,
     pub(crate) size: usize,
+    count: usize,
     /// One more than the largest index.
     pub(crate) reach: usize,
 }
@@ -250,17 +251,19 @@ impl<V: Vertex> Mesh<V> {
 impl Contents {
     #[inline]
     pub(crate) fn vertices(&self) -> usize {
+        // Only a mesh with no vertices of its own can share them.
         match self.buffers[..] {
+            _ if self.vertices > 0 => self.vertices,
             [VertexBuffer { ref buffer, shared_from: Some(start), stride, .. }] => {
                 buffer.len().saturating_sub(start) / stride
             }
-            _ => self.vertices,
+            _ => 0,
         }
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.indices.as_ref().map_or(self.vertices(), |indices| indices.buffer.len() / indices.size)
+        self.indices.as_ref().map_or(self.vertices(), |indices| indices.count)
     }
 
     fn set_vertices<V: Vertex>(&mut self, context: &Rc<Context>, vertices: &[V]) -> Result {
@@ -288,15 +291,17 @@ impl Contents {
             let wide: Vec<u32> = indices.iter().map(|&index| index.into()).collect();
             return self.set_indices(context, &wide, reach);
         }
-        let (bytes, ty, size) = (bytemuck::cast_slice(indices), I::TYPE, size_of::<I>());
+        let (bytes, count) = (bytemuck::cast_slice(indices), indices.len());
+        let (ty, size) = (I::TYPE, size_of::<I>());
         match &mut self.indices {
             Some(old) => {
+                old.count = 0;
                 old.buffer.replace(bytes)?;
-                (old.ty, old.size, old.reach) = (ty, size, reach);
+                (old.ty, old.size, old.count, old.reach) = (ty, size, count, reach);
             }
             None => {
                 self.indices =
-                    Some(Indices { buffer: Buffer::new(context, bytes)?, ty, size, reach });
+                    Some(Indices { buffer: Buffer::new(context, bytes)?, ty, size, count, reach });
                 self.layout = serial();
             }
         }

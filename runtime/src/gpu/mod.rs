@@ -8,6 +8,7 @@ pub(crate) mod buffer;
 mod cache;
 pub(crate) mod caps;
 pub(crate) mod context;
+pub(crate) mod direct;
 pub(crate) mod draw;
 mod extras;
 pub(crate) mod format;
@@ -22,8 +23,10 @@ pub(crate) mod sampling;
 pub mod shape;
 mod storage;
 pub(crate) mod streams;
+mod switches;
 pub(crate) mod target;
 pub(crate) mod texture;
+mod value;
 pub(crate) mod vertex_array;
 
 use std::ffi::{CStr, c_void};
@@ -79,6 +82,7 @@ impl Gpu {
         make_current: impl Fn() + 'static,
     ) -> Result<Self> {
         let make_current = Box::new(move || {
+            context::make_way(None);
             make_current();
             Ok(())
         });
@@ -140,10 +144,12 @@ impl Gpu {
 
     /// Runs other OpenGL code, such as a GUI library's.
     ///
-    /// It finds OpenGL's default state, and whatever state it leaves does no harm. To draw into a
-    /// target, use [`Target::raw_gl`](crate::Target::raw_gl).
+    /// It finds no program, vertex array or sampler bound, no test, blending, culling, mask or sRGB
+    /// writing, and the default pixel alignment. It may leave any bindings and settings, but must
+    /// put back the clip control and the provoking vertex. To draw into a target, use
+    /// [`Target::raw_gl`](crate::Target::raw_gl).
     pub fn raw_gl<T>(&self, run: impl FnOnce(&Arc<glow::Context>) -> T) -> Result<T> {
-        context::forget_current();
+        self.context().distrust();
         Ok(lend(self.context().enter()?, run))
     }
 }

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use std::rc::{Rc, Weak};
 
 use super::caps::api_name;
-use super::context::Context;
+use super::context::{Context, serial};
 use super::link::Linked;
 use crate::bindings::{Glsl, Input, Shader, ShaderInfo};
 use crate::error::fail;
@@ -27,6 +27,8 @@ pub(crate) struct RawProgram {
     pub(crate) family: Rc<Family>,
     pub(crate) variant: usize,
     pub(crate) state: RenderState,
+    /// The same only for programs with the same state.
+    pub(crate) state_serial: u64,
 }
 
 /// The variants of one shader in one context.
@@ -55,7 +57,7 @@ impl Gpu {
     /// Compiles a shader's first variant, in the newest of its targets that the context reads.
     pub fn program<S: Shader>(&self) -> Result<Program<S>> {
         let family = family(self.context(), TypeId::of::<S>(), S::INFO)?;
-        let raw = RawProgram { family, variant: 0, state: S::INFO.state };
+        let raw = RawProgram { family, variant: 0, state: S::INFO.state, state_serial: serial() };
         raw.linked()?;
         Ok(Program { raw, shader: PhantomData })
     }
@@ -126,7 +128,10 @@ impl<S: Shader> Program<S> {
     /// The same variant, drawing in another state.
     #[must_use]
     pub fn with_state(&self, state: RenderState) -> Self {
-        Self { raw: RawProgram { state, ..self.raw.clone() }, shader: PhantomData }
+        Self {
+            raw: RawProgram { state, state_serial: serial(), ..self.raw.clone() },
+            shader: PhantomData,
+        }
     }
 }
 
@@ -138,7 +143,7 @@ impl<S> Clone for Program<S> {
 
 impl RawProgram {
     /// The variant's OpenGL program, which is linked on first use.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn linked(&self) -> Result<RefMut<'_, Linked>> {
         #[cfg(feature = "hot-reload")]
         super::live::poll(&self.family.context);
@@ -147,16 +152,18 @@ impl RawProgram {
         };
         match RefMut::filter_map(cell.borrow_mut(), Option::as_mut) {
             Ok(linked) => Ok(linked),
-            Err(empty) => {
-                let linked = self.family.link(self.variant)?;
-                Ok(RefMut::map(empty, |empty| empty.insert(linked)))
-            }
+            Err(empty) => self.link(empty),
         }
+    }
+
+    #[cold]
+    fn link<'a>(&self, empty: RefMut<'a, Option<Linked>>) -> Result<RefMut<'a, Linked>> {
+        let linked = self.family.link(self.variant)?;
+        Ok(RefMut::map(empty, |empty| empty.insert(linked)))
     }
 }
 
 impl Family {
-    #[cold]
     fn link(&self, variant: usize) -> Result<Linked> {
         #[cfg(feature = "hot-reload")]
         if let Some(linked) = self.context.programs.borrow_mut().live.relink(self, variant, None) {

@@ -95,6 +95,7 @@ fn pixels<T: Pod>(from: &Framebuffer, rect: Rect, layout: u32, ty: u32) -> Resul
     gl.cache().bind_framebuffer(gl, from.object.as_ref());
     // With sRGB writing on, desktop drivers may decode what they read.
     gl.cache().open_masks(gl, false);
+    gl.forget_errors();
     let mut pixels = vec![T::zeroed(); rect.width as usize * rect.height as usize];
     let bytes = Slice(Some(bytemuck::cast_slice_mut(&mut pixels)));
     // SAFETY: the slice has a pixel for each of the rectangle's, and rows are packed with no padding.
@@ -110,7 +111,7 @@ impl Target {
     /// row first. The bytes are as stored, so sRGB stays encoded.
     ///
     /// This is for the screen and other 8-bit targets; [`Texture::read`](crate::Texture::read)
-    /// reads any format.
+    /// reads any format, and all layers where this reads the first.
     pub fn read(&self) -> Result<Vec<[u8; 4]>> {
         let (framebuffer, rect) = (&*self.framebuffer, self.viewport());
         ensure!(

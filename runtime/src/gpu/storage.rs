@@ -103,6 +103,7 @@ impl Storage {
         let window = Cell::new((0, 1000));
         let storage = Self { object, shape, format, extent, levels, buffer, window };
         let gl = context.enter()?;
+        gl.forget_errors();
         if renderbuffer {
             let [width, height, _] = extent.size.map(|side| side as i32);
             let (target, samples) = (glow::RENDERBUFFER, extent.samples as i32);
@@ -160,7 +161,7 @@ impl Storage {
     /// Allocates the levels of a bound texture.
     fn allocate(&self, gl: Gl<'_>) {
         // Without this first, a driver has to guess at the first image whether more levels follow.
-        self.show_levels(gl, 0, (0, self.levels - 1));
+        self.show_levels(gl, (0, self.levels - 1));
         let Self { shape, format: &FormatInfo { internal, layout, ty, .. }, .. } = *self;
         let (levels, [width, height, depth]) =
             (self.levels as i32, self.gl_order(self.extent.size));
@@ -193,6 +194,7 @@ impl Storage {
         }
     }
 
+    #[inline]
     pub(crate) fn context(&self) -> &Rc<Context> {
         &self.object.context
     }
@@ -254,19 +256,19 @@ impl Storage {
     /// Binds the texture for calls that change or read it.
     pub(crate) fn edit(&self) -> Result<Gl<'_>> {
         let gl = self.context().enter()?;
-        gl.cache().edit_texture(gl, 0, self.shape, &self.object);
+        gl.cache().edit_texture(gl, self.shape, &self.object);
         Ok(gl)
     }
 
-    /// Lets samplers see only these levels. The texture may be bound to `unit` for that.
+    /// Lets samplers see only these levels.
     #[inline]
-    pub(crate) fn show_levels(&self, gl: Gl<'_>, unit: u32, window: (u32, u32)) {
+    pub(crate) fn show_levels(&self, gl: Gl<'_>, window: (u32, u32)) {
         let has_levels = || {
             self.extent.samples == 0
                 && !matches!(self.shape, glow::TEXTURE_BUFFER | glow::TEXTURE_RECTANGLE)
         };
         if self.window.replace(window) != window && has_levels() {
-            gl.cache().edit_texture(gl, unit, self.shape, &self.object);
+            gl.cache().edit_texture(gl, self.shape, &self.object);
             // SAFETY: the texture is bound, and these take no pointer.
             unsafe {
                 gl.tex_parameter_i32(self.shape, glow::TEXTURE_BASE_LEVEL, window.0 as i32);

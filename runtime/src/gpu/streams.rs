@@ -6,7 +6,9 @@ use std::rc::Rc;
 use super::buffer::Buffer;
 use super::context::Context;
 use super::mesh::{VertexBuffer, bytes_of};
-use crate::bindings::{Attribute, Has, Layout, Split, Storage, Vertex, VertexFormat};
+use crate::bindings::{
+    Attribute, Field, Has, Layout, Numeric, Split, Storage, Vertex, VertexFormat,
+};
 use crate::error::{ensure, fail};
 use crate::{Gpu, Mesh, Result, StorageBuffer};
 
@@ -136,25 +138,51 @@ impl Stream<'_> {
 }
 
 impl<B: Storage> StorageBuffer<B> {
-    /// A mesh that draws the buffer's last array in place, with a vertex for each element.
+    /// A mesh that draws the buffer's array without a length in place, a vertex for each element.
     ///
-    /// The attributes of `V` are the element's first fields, in order, and must have their types.
+    /// Each attribute of `V` needs a field of its name and type there, or a default. Elements that
+    /// are no structs go by the array's name.
     pub fn as_mesh<V: Vertex>(&self) -> Result<Mesh<V>> {
-        let Layout::Struct(&[.., (start, Layout::Array { stride: stride @ 1.., element })]) =
-            B::LAYOUT
+        let (value, name) = (B::initial(), B::NAME);
+        let array = value.tail_len().and(value.fields().pop());
+        let (
+            Layout::Struct(&[.., (start, Layout::Array { stride: stride @ 1.., element })]),
+            Some(array),
+        ) = (B::LAYOUT, array)
         else {
-            fail!(Mismatch, "the buffer `{}` does not end in an array", B::NAME);
+            fail!(Mismatch, "the buffer `{name}` does not end in an array without a length");
         };
-        let whole = [(0, *element)];
-        let mut fields =
-            if let Layout::Struct(fields) = element { fields.iter() } else { whole.iter() };
-        let place = |attribute: &Attribute| match fields.next() {
-            Some(&(offset, Layout::Plain)) if attribute.columns == 1 => {
-                Ok(Attribute { offset, ..*attribute })
+        let elements = array.fields.into_iter();
+        let fields: Vec<(usize, Field)> = match element {
+            Layout::Struct(places) => places
+                .iter()
+                .map(|place| place.0)
+                .zip(elements.flat_map(|element| element.fields))
+                .collect(),
+            _ => elements.map(|element| (0, Field { name: array.name, ..element })).collect(),
+        };
+        // Fields have Rust's spelling, and attributes have GLSL's.
+        let letters =
+            |name: &str| name.trim_start_matches("r#").replace('_', "").to_ascii_lowercase();
+        let mut attributes = Vec::new();
+        for attribute in V::ATTRIBUTES {
+            let (_, rows, scalar) = attribute.format.parts();
+            let ty = Numeric { scalar, columns: attribute.columns, rows: rows as u8 };
+            let fits =
+                |field: &Field| field.vector == Some(ty) && attribute.size() == 4 * ty.words();
+            match fields.iter().find(|(_, field)| letters(field.name) == letters(attribute.name)) {
+                Some(&(offset, ref field)) if fits(field) => {
+                    attributes.push(Attribute { offset, ..*attribute })
+                }
+                None if attribute.optional => {}
+                _ => fail!(
+                    Mismatch,
+                    "`{name}` has no field with the name and type of `{}`",
+                    attribute.name
+                ),
             }
-            _ => fail!(Mismatch, "`{}` has no scalar or vector for `{}`", B::NAME, attribute.name),
-        };
-        let attributes = V::ATTRIBUTES.iter().map(place).collect::<Result<_>>()?;
+        }
+        let attributes = attributes.into();
         let buffer =
             VertexBuffer { buffer: self.0.clone(), attributes, shared_from: Some(start), stride };
         Ok(Mesh::new(&self.0.object.context, vec![buffer], 0))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glow::HasContext;
 
 use super::attachment::Surface;
-use super::context::{Context, Gl, Object, forget_current, serial};
+use super::context::{Context, Gl, Object, serial};
 use super::format::{Class, FormatInfo};
 use crate::error::ensure;
 use crate::{Color, Format, Gpu, Result};
@@ -98,6 +98,11 @@ pub(crate) struct Framebuffer {
 }
 
 impl Framebuffer {
+    /// Whether it has all layers of its textures.
+    pub(crate) fn is_layered(&self) -> bool {
+        self.surfaces.first().is_some_and(Surface::is_layered)
+    }
+
     /// Whether sRGB writing may be on. Many screens are able to encode though nobody asked for it.
     #[inline]
     pub(crate) fn may_encode(&self) -> bool {
@@ -119,7 +124,9 @@ impl Gpu {
         let (status, samples) = unsafe {
             (gl.check_framebuffer_status(glow::FRAMEBUFFER), gl.get_parameter_i32(glow::SAMPLES))
         };
-        ensure!(status == glow::FRAMEBUFFER_COMPLETE, Unsupported, "this context has no screen");
+        // On macOS a window's framebuffer can be undefined until it is first shown.
+        let exists = status == glow::FRAMEBUFFER_COMPLETE || cfg!(target_vendor = "apple");
+        ensure!(exists, Unsupported, "this context has no screen");
         Ok(Target::new(Framebuffer {
             context: self.context().clone(),
             object: None,
@@ -180,7 +187,7 @@ impl Target {
     }
 
     /// Makes draws go here.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bind(&self) -> Result<Gl<'_>> {
         let gl = self.context().enter()?;
         let (Rect { width, height, .. }, most) = (self.viewport, gl.caps().limits.viewport);
@@ -261,7 +268,7 @@ impl Target {
 
     /// Like [`Gpu::raw_gl`], with this target's framebuffer bound and its viewport set.
     pub fn raw_gl<T>(&self, run: impl FnOnce(&Arc<glow::Context>) -> T) -> Result<T> {
-        forget_current();
+        self.context().distrust();
         Ok(super::lend(self.bind()?, run))
     }
 }

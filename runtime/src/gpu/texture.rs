@@ -7,12 +7,12 @@ use std::rc::Rc;
 use bytemuck::Pod;
 use glow::HasContext;
 
-use super::context::{Context, Object};
+use super::attachment::Surface;
+use super::context::{Context, Object, ObjectKind};
 use super::format::{Class, FormatInfo};
 use super::sampling::sampler;
 use super::shape::{D2, Extent, Shape};
 use super::storage::{Storage, most_levels};
-use crate::bindings::uniform::Given;
 use crate::bindings::{Binder, Uniform};
 use crate::error::ensure;
 use crate::{Depth, Float, Format, Gpu, Kind, Rect, Result, Sampling};
@@ -147,6 +147,21 @@ pub(crate) fn placeholder(context: &Rc<Context>, shape: u32, class: Class) -> Re
 }
 
 impl View {
+    /// Whether it shows texels of one of these surfaces.
+    #[inline(always)]
+    pub(crate) fn shows_any(&self, surfaces: &[Surface]) -> bool {
+        surfaces.iter().any(|surface| {
+            Rc::ptr_eq(&surface.storage, &self.storage)
+                && (self.levels.0..=self.levels.1).contains(&surface.level)
+        })
+    }
+
+    /// Whether it can be bound to a sampler or image of this shape.
+    #[inline(always)]
+    pub(crate) fn has_shape(&self, shape: u32) -> bool {
+        self.storage.shape == shape && self.storage.object.kind == ObjectKind::Texture
+    }
+
     fn new(
         context: &Rc<Context>,
         shape: u32,
@@ -194,7 +209,7 @@ impl<S: Shape, K: Kind> Texture<S, K> {
     }
 
     /// The same texels, of which samplers see only these levels. A draw may read those while it
-    /// draws to another.
+    /// draws to another. Uploads, read-backs and attachments still count from the first level.
     pub fn with_levels(&self, levels: Range<u32>) -> Result<Self> {
         let count = self.levels();
         ensure!(
@@ -239,8 +254,16 @@ impl<S: Shape> Texture<S, Float> {
         if storage.levels == 1 {
             return Ok(());
         }
+        ensure!(
+            storage.format.class != Class::Depth,
+            Unsupported,
+            "mipmaps cannot be made of depth"
+        );
         let gl = storage.edit()?;
-        storage.show_levels(gl, 0, (0, storage.levels - 1));
+        if gl.caps().is_es() {
+            gl.forget_errors();
+        }
+        storage.show_levels(gl, (0, storage.levels - 1));
         // SAFETY: the texture is bound.
         unsafe { gl.generate_mipmap(storage.shape) };
         // Only ES refuses some formats, and asking can stall.
@@ -259,15 +282,15 @@ impl<S: Shape> Texture<S, Depth> {
 }
 
 impl<S, K> Uniform for Texture<S, K> {
-    #[inline]
+    #[inline(always)]
     fn bind(&self, to: &mut Binder<'_>) {
-        to.resource(Given::Texture(self.view.clone()));
+        to.texture(&self.view);
     }
 }
 
 impl<S, K> Uniform for Image<'_, S, K> {
     fn bind(&self, to: &mut Binder<'_>) {
         let levels = (self.level, self.level);
-        to.resource(Given::Texture(View { levels, ..self.texture.view.clone() }));
+        to.texture(&View { levels, ..self.texture.view.clone() });
     }
 }

@@ -60,7 +60,8 @@ pub(crate) struct InstanceSource<'a> {
 impl InstanceSource<'_> {
     #[inline]
     pub(crate) fn len(self) -> usize {
-        self.buffer.len() / self.layout.stride
+        // Buffers are at most 1 GiB, and dividing in 32 bits is faster.
+        (self.buffer.len() as u32 / self.layout.stride as u32) as usize
     }
 }
 
@@ -81,7 +82,7 @@ struct VertexArray {
 
 impl VertexArrays {
     /// Binds an array that feeds the shader from `mesh`, and from `instances` starting at `first`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bind(
         &mut self,
         gl: Gl<'_>,
@@ -165,6 +166,7 @@ struct Column<'a> {
 
 impl VertexArray {
     /// Points the inputs of one rate at what `find` gives for their names. The array is bound.
+    #[inline(never)]
     fn connect<'a>(
         &mut self,
         gl: Gl<'_>,

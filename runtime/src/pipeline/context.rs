@@ -2,19 +2,21 @@
 
 use std::any::TypeId;
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
+use glam::Mat4;
 use glow::HasContext;
 
 use super::batch::{Batcher, Job};
 use super::visible::{Found, View, Visible};
+use crate::bindings::data::decode;
 use crate::bindings::uniform::Record;
 use crate::bindings::{Block, ComputeShader, DrawShader, GlobalTexture, Has, Pass};
 use crate::gpu::bind::{Arguments, Globals};
 use crate::gpu::block::{block_bytes, check_block_size, with_bytes};
 use crate::gpu::buffer::Buffer;
-use crate::gpu::context::serial;
-use crate::gpu::draw::{self, Prepared};
+use crate::gpu::context::{Context, serial};
+use crate::gpu::draw;
 use crate::gpu::geometry::RawGeometry;
 use crate::gpu::program::RawProgram;
 use crate::gpu::texture;
@@ -38,6 +40,8 @@ pub(super) struct Resources {
     /// One for each call of `draw_renderers` in a frame, so that each keeps a steady size.
     streams: Vec<Buffer>,
     batcher: Batcher,
+    /// The context that the buffers are of.
+    context: Weak<Context>,
 }
 
 /// The steps that a [`RenderPipeline`](crate::RenderPipeline) is made of.
@@ -54,6 +58,8 @@ pub struct RenderContext<'a> {
     batching: bool,
     culling: bool,
     serial: u64,
+    /// That of the `camera` block, once it is set.
+    view_projection: Option<Mat4>,
     culls: usize,
     streams_used: usize,
     stats: Stats,
@@ -68,7 +74,11 @@ impl<'a> RenderContext<'a> {
         spare: &'a RefCell<Vec<Found>>,
         (batching, culling): (bool, bool),
     ) -> Self {
-        let (culls, streams_used, stats) = Default::default();
+        if resources.context.as_ptr() != Rc::as_ptr(frame.context()) {
+            *resources =
+                Resources { context: Rc::downgrade(frame.context()), ..Resources::default() };
+        }
+        let (view_projection, culls, streams_used, stats) = Default::default();
         let (target, serial, result) = (frame.clone(), serial(), Ok(()));
         Self {
             scene,
@@ -79,6 +89,7 @@ impl<'a> RenderContext<'a> {
             batching,
             culling,
             serial,
+            view_projection,
             culls,
             streams_used,
             stats,
@@ -124,10 +135,13 @@ impl<'a> RenderContext<'a> {
     /// Finds the renderers and lights that the camera may see.
     pub fn cull(&mut self, camera: &Camera) -> Visible<'a> {
         let view = self.camera_block(camera).map(|block| {
-            let frustum = Frustum::new(&block.view, &block.view_projection);
+            let frustum = Frustum::new(&block.view, &block.projection);
+            let frustum = if self.culling { frustum } else { frustum.unbounded() };
             View {
                 index: self.culls,
-                frustum: if self.culling { frustum } else { frustum.unbounded() },
+                frustum,
+                widened: frustum.widened(super::resident::MARGIN),
+                view_projection: block.view_projection,
                 layers: camera.layers,
                 position: block.camera_position,
                 direction: frustum.depth.truncate().normalize_or_zero(),
@@ -258,6 +272,7 @@ impl<'a> RenderContext<'a> {
         let (stream, target) = (&streams[self.streams_used], &self.target);
         self.streams_used += 1;
         let (batching, frame) = (self.batching, self.serial);
+        let loose = batching && self.view_projection == Some(view.view_projection);
         self.stats.drawn += batcher.run(&Job {
             visible,
             view,
@@ -266,12 +281,17 @@ impl<'a> RenderContext<'a> {
             globals,
             stream,
             batching,
+            loose,
             frame,
         })?;
         Ok(())
     }
 
     pub(super) fn set_block(&mut self, (id, name): GlobalBlock, bytes: &[u8]) -> Result {
+        if id == TypeId::of::<CameraBlock>() {
+            self.view_projection =
+                Some(decode::<CameraBlock>(CameraBlock::LAYOUT, bytes).view_projection);
+        }
         let Resources { globals, blocks, .. } = &mut *self.resources;
         let block = match blocks.iter().find(|block| block.0 == id) {
             Some(block) => block.1.replace(bytes).map(|()| block.clone())?,
@@ -302,7 +322,7 @@ impl<'a> RenderContext<'a> {
         geometry: &RawGeometry,
     ) -> Result {
         let arguments = Arguments { record, globals: &self.resources.globals };
-        Prepared::new(&self.target, program, arguments)?.draw(geometry.call())
+        draw::draw(&self.target, program, geometry, arguments)
     }
 
     pub(super) fn dispatch_recorded(

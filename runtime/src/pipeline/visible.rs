@@ -2,10 +2,10 @@
 
 use std::cell::RefCell;
 
-use glam::Vec3;
+use glam::{Mat4, Vec3};
 
-use crate::scene::cull::{Frustum, Marks, count_ones};
-use crate::scene::group::Group;
+use crate::scene::cull::{Frustum, count_ones, is_one};
+use crate::scene::group::{Group, Selection};
 use crate::{Bounds, Light, RendererId, Scene};
 
 /// What [`RenderContext::cull`](crate::RenderContext::cull) found.
@@ -24,6 +24,9 @@ pub(super) struct View {
     /// How many culls came before in this frame: the same camera's, most likely, in the next.
     pub(super) index: usize,
     pub(super) frustum: Frustum,
+    /// What instances that stay on the GPU are culled by.
+    pub(super) widened: Frustum,
+    pub(super) view_projection: Mat4,
     pub(super) layers: u32,
     pub(super) position: Vec3,
     pub(super) direction: Vec3,
@@ -31,7 +34,8 @@ pub(super) struct View {
 
 #[derive(Debug, Default)]
 pub(super) struct Found {
-    marks: Marks,
+    /// A bit for each member of each group. Each group starts a new word.
+    bits: Vec<u64>,
     /// The groups with visible members, by rising index.
     pub(super) groups: Vec<FoundGroup>,
     /// The importance and index of each light, most important first.
@@ -42,7 +46,6 @@ pub(super) struct Found {
 pub(super) struct FoundGroup {
     pub(super) group: u32,
     first_word: u32,
-    first_block: u32,
     pub(super) count: u32,
     pub(super) nearest: f32,
 }
@@ -54,7 +57,7 @@ impl<'a> Visible<'a> {
         view: Option<View>,
     ) -> Self {
         let mut found = spare.borrow_mut().pop().unwrap_or_default();
-        found.marks.clear();
+        found.bits.clear();
         found.groups.clear();
         found.lights.clear();
         if let Some(view) = &view {
@@ -84,16 +87,16 @@ impl<'a> Visible<'a> {
         let Some(entry) = self.scene.entry(id) else { return false };
         let found = self.found.groups.binary_search_by_key(&entry.group, |found| found.group);
         found.is_ok_and(|found| {
-            is_set(self.marks(&self.found.groups[found]).1, entry.index as usize)
+            is_one(self.marks(&self.found.groups[found]).1, entry.index as usize)
         })
     }
 
     /// The bounds in world space of each visible renderer, in no particular order.
     pub fn bounds(&self) -> impl Iterator<Item = Bounds> {
         self.found.groups.iter().flat_map(|found| {
-            let (group, bits, _) = self.marks(found);
-            let spheres = (0..group.members.len()).filter(|&index| is_set(bits, index));
-            spheres.map(|index| group.spheres.get(index)).map(|s| Bounds::sphere(s.truncate(), s.w))
+            let (group, bits) = self.marks(found);
+            let members = (0..group.members.len()).filter(|&index| is_one(bits, index));
+            members.map(|index| group.placed().spheres.get(index))
         })
     }
 
@@ -103,17 +106,12 @@ impl<'a> Visible<'a> {
         self.found.lights.iter().map(|&(_, index)| &self.scene.lights[index])
     }
 
-    /// A group, a bit for each member that is visible, and the depth of each member.
+    /// A group, and a bit for each member that is visible.
     #[inline]
-    pub(super) fn marks(&self, found: &FoundGroup) -> (&'a Group, &[u64], &[f32]) {
-        let (group, marks) = (&self.scene.groups[found.group], &self.found.marks);
-        let bits = &marks.bits[found.first_word as usize..][..group.members.len().div_ceil(64)];
-        (group, bits, marks.depths[found.first_block as usize..].as_flattened())
+    pub(super) fn marks(&self, found: &FoundGroup) -> (&'a Group, &[u64]) {
+        let group = &self.scene.groups[found.group];
+        (group, &self.found.bits[found.first_word as usize..][..group.members.len().div_ceil(64)])
     }
-}
-
-fn is_set(bits: &[u64], index: usize) -> bool {
-    bits[index / 64] >> (index % 64) & 1 == 1
 }
 
 impl Found {
@@ -121,20 +119,13 @@ impl Found {
         for (index, group) in
             scene.groups.iter().filter(|(_, group)| group.layers as u32 & view.layers != 0)
         {
-            let (first_word, first_block) = (self.marks.bits.len(), self.marks.depths.len());
-            let nearest = view.frustum.cull(&group.spheres, &mut self.marks);
-            let bits = &mut self.marks.bits[first_word..];
-            group.keep_layers(bits, view.layers);
+            let first_word = self.bits.len() as u32;
+            let nearest = view.frustum.cull(&group.placed().spheres, &mut self.bits);
+            let bits = &mut self.bits[first_word as usize..];
+            group.keep(bits, Selection { layers: view.layers, mirrored: None });
             let count = count_ones(bits) as u32;
             if count > 0 {
-                let (first_word, first_block) = (first_word as u32, first_block as u32);
-                self.groups.push(FoundGroup {
-                    group: index,
-                    first_word,
-                    first_block,
-                    count,
-                    nearest,
-                });
+                self.groups.push(FoundGroup { group: index, first_word, count, nearest });
             }
         }
     }

@@ -1,5 +1,7 @@
 //! A context with no window or display, on an EGL device.
 
+use std::rc::Rc;
+
 use glutin::api::egl::context::PossiblyCurrentContext;
 use glutin::api::egl::device::Device;
 use glutin::api::egl::display::Display;
@@ -7,7 +9,7 @@ use glutin::config::{self, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::prelude::*;
 
 use super::{Api, failed};
-use crate::gpu::context::forget_current;
+use crate::gpu::context::{Release, make_way};
 use crate::{Functions, Gpu, Result};
 
 impl Gpu {
@@ -48,8 +50,8 @@ fn on_device(device: &Device, api: Api) -> Result<Gpu> {
         })
     });
     let context = context.ok_or("the driver has neither OpenGL 3.3 nor ES 3.0");
-    let context = Owned(context.map_err(failed("make a context"))?.treat_as_possibly_current());
-    forget_current();
+    let context =
+        Rc::new(Owned(context.map_err(failed("make a context"))?.treat_as_possibly_current()));
     context.make_current()?;
     let mut loader = |name: &_| display.get_proc_address(name);
     Gpu::new(Functions::Loader(&mut loader), Box::new(move || context.make_current()))
@@ -58,16 +60,23 @@ fn on_device(device: &Device, api: Api) -> Result<Gpu> {
 struct Owned(PossiblyCurrentContext);
 
 impl Owned {
-    fn make_current(&self) -> Result {
+    fn make_current(self: &Rc<Self>) -> Result {
+        make_way(Some(Rc::<Self>::downgrade(self)));
         self.0.make_current_surfaceless().map_err(failed("make the context current"))
+    }
+}
+
+impl Release for Owned {
+    fn release(&self) {
+        if self.0.is_current() {
+            let _ = self.0.make_not_current_in_place();
+        }
     }
 }
 
 impl Drop for Owned {
     /// EGL keeps a destroyed context for as long as it is current.
     fn drop(&mut self) {
-        if self.0.is_current() {
-            let _ = self.0.make_not_current_in_place();
-        }
+        self.release();
     }
 }

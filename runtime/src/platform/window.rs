@@ -9,7 +9,7 @@ use glutin::context::PossiblyCurrentContext;
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSurface};
-use glutin_winit::{DisplayBuilder, GlWindow};
+use glutin_winit::DisplayBuilder;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
@@ -18,7 +18,7 @@ use winit::raw_window_handle::HasWindowHandle;
 use winit::window::WindowId;
 
 use super::{Api, failed};
-use crate::gpu::context::forget_current;
+use crate::gpu::context::{Release, make_way};
 use crate::{Frame, Functions, Gpu, Result};
 
 /// The settings of a window. Start from [`Window::new`], and finish with [`Window::run`].
@@ -68,20 +68,35 @@ impl Window {
         );
         let opaque = config.supports_transparency() != Some(true);
         let srgb = config.srgb_capable() || !self.srgb;
-        (config.hardware_accelerated(), eight_bits, srgb, std::cmp::Reverse(samples_off), opaque)
+        let depth = (config.depth_size().min(24), config.stencil_size().min(8));
+        (
+            config.hardware_accelerated(),
+            eight_bits,
+            depth,
+            srgb,
+            std::cmp::Reverse(samples_off),
+            opaque,
+        )
     }
 
-    fn open(&self, event_loop: &ActiveEventLoop) -> Result<Native> {
+    fn open(&self, event_loop: &ActiveEventLoop) -> Result<Rc<Native>> {
         let size = LogicalSize::new(self.size[0].max(1), self.size[1].max(1));
         let attributes = winit::window::Window::default_attributes();
         let attributes = attributes.with_title(&self.title).with_inner_size(size);
         let template = ConfigTemplateBuilder::new().with_alpha_size(0);
+        // macOS makes one configuration from the template. Elsewhere the template is a least, and
+        // asking for nothing leaves something to choose from.
+        let template = match (cfg!(target_vendor = "apple"), self.samples) {
+            (false, _) => template.with_depth_size(0).with_stencil_size(0),
+            (true, 0 | 1) => template,
+            (true, samples) => template.with_multisampling(1 << samples.min(8).ilog2()),
+        };
         let (window, config) = DisplayBuilder::new()
             // WGL offers modern OpenGL only when it is given a window.
             .with_window_attributes(Some(attributes))
-            .build(event_loop, template.with_depth_size(24).with_stencil_size(8), |configs| {
+            .build(event_loop, template, |configs| {
                 let best = configs.min_by_key(|config| std::cmp::Reverse(self.rate(config)));
-                best.expect("the display has no configuration with 24-bit depth and 8-bit stencil")
+                best.expect("a display that offers OpenGL has a configuration")
             })
             .map_err(failed("open a window"))?;
         let window = window.ok_or("none was made").map_err(failed("open a window"))?;
@@ -94,15 +109,17 @@ impl Window {
         });
         let context = context.ok_or("the driver has neither OpenGL 3.3 nor ES 3.0");
         let context = context.map_err(failed("make a context"))?.treat_as_possibly_current();
-        let attributes = SurfaceAttributesBuilder::new().with_srgb(Some(self.srgb));
         let attributes =
-            window.build_surface_attributes(attributes).map_err(failed("reach the window"))?;
+            SurfaceAttributesBuilder::<WindowSurface>::new().with_srgb(Some(self.srgb));
+        let [width, height] = <[u32; 2]>::from(window.inner_size())
+            .map(|side| NonZeroU32::new(side).unwrap_or(NonZeroU32::MIN));
+        let attributes = attributes.build(handle, width, height);
         // SAFETY: the window outlives the surface, likewise.
         let surface = unsafe { display.create_window_surface(&config, &attributes) };
         let native =
             Native { context, surface: surface.map_err(failed("make a surface"))?, window };
 
-        forget_current();
+        let native = Rc::new(native);
         native.make_current()?;
         let interval =
             if self.vsync { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
@@ -124,16 +141,23 @@ struct Native {
 }
 
 impl Native {
-    fn make_current(&self) -> Result {
+    fn make_current(self: &Rc<Self>) -> Result {
+        make_way(Some(Rc::<Self>::downgrade(self)));
         self.context.make_current(&self.surface).map_err(failed("make the context current"))
+    }
+}
+
+impl Release for Native {
+    fn release(&self) {
+        if self.context.is_current() {
+            let _ = self.context.make_not_current_in_place();
+        }
     }
 }
 
 impl Drop for Native {
     fn drop(&mut self) {
-        if self.context.is_current() {
-            let _ = self.context.make_not_current_in_place();
-        }
+        self.release();
     }
 }
 
@@ -151,7 +175,8 @@ struct Running<Draw> {
     gpu: Closing,
     native: Rc<Native>,
     srgb: bool,
-    started: Option<Instant>,
+    /// When the first and the last frame began.
+    times: Option<(Instant, Instant)>,
 }
 
 /// Closes the context with the window, even if the application has kept a clone of the `Gpu`.
@@ -166,10 +191,9 @@ impl Drop for Closing {
 impl<Draw: FnMut(&Frame) -> Result> Running<Draw> {
     fn new(
         settings: &Window,
-        native: Native,
+        native: Rc<Native>,
         setup: impl FnOnce(&Gpu) -> Result<Draw>,
     ) -> Result<Self> {
-        let native = Rc::new(native);
         let (display, weak) = (native.context.display(), Rc::downgrade(&native));
         let make_current = move || match weak.upgrade() {
             Some(native) => native.make_current(),
@@ -179,7 +203,7 @@ impl<Draw: FnMut(&Frame) -> Result> Running<Draw> {
         let gpu = Closing(Gpu::new(Functions::Loader(&mut loader), Box::new(make_current))?);
         let frame = Frame::new(gpu.0.screen([0, 0], settings.srgb)?);
         native.window.request_redraw();
-        Ok(Self { draw: setup(&gpu.0)?, frame, gpu, native, srgb: settings.srgb, started: None })
+        Ok(Self { draw: setup(&gpu.0)?, frame, gpu, native, srgb: settings.srgb, times: None })
     }
 
     /// Draws a frame, and says whether there are to be more.
@@ -194,8 +218,10 @@ impl<Draw: FnMut(&Frame) -> Result> Running<Draw> {
             surface.resize(context, width, height);
             frame.target = self.gpu.0.screen(size, self.srgb)?;
         }
-        let time = self.started.get_or_insert_with(Instant::now).elapsed().as_secs_f32();
-        (frame.delta, frame.time) = (time - frame.time, time);
+        let now = Instant::now();
+        let (first, last) = self.times.get_or_insert((now, now));
+        frame.time = (now - *first).as_secs_f32();
+        frame.delta = (now - std::mem::replace(last, now)).as_secs_f32();
         frame.scale_factor = window.scale_factor();
         (self.draw)(frame)?;
         frame.index += 1;

@@ -1,6 +1,6 @@
-//! Bounding spheres, and how transforms move them.
+//! Bounding spheres, alone and in blocks of four, and how transforms move them.
 
-use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
+use glam::{Mat4, Vec3, Vec4};
 
 /// A sphere that holds all that a renderer draws, in its mesh's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,24 +27,89 @@ impl Bounds {
         let center = low.midpoint(high);
         Self { center, radius: points.map(|point| point.distance(center)).fold(0.0, f32::max) }
     }
+}
 
-    /// A sphere around this one after an affine transform, and whether that turns it inside out.
-    #[inline]
-    pub(crate) fn transformed(self, by: &Mat4) -> (Vec4, bool) {
-        let Self { center, radius } = self;
-        let center = by.x_axis * center.x + by.y_axis * center.y + by.z_axis * center.z + by.w_axis;
-        // Each row holds one coordinate of the three axes, so the lanes work on an axis each.
-        let rows = by.transpose();
-        let (x, y, z) = (rows.x_axis, rows.y_axis, rows.z_axis);
-        let (next_x, next_y, next_z) = (x.yzxw(), y.yzxw(), z.yzxw());
-        // Gershgorin's bound on the largest stretch. It is exact without shear, and safe with it.
-        let shear = (x * next_x + y * next_y + z * next_z).abs();
-        let stretch = x * x + y * y + z * z + shear + shear.zxyw();
-        let stretch = stretch.max(stretch.yzxw()).max(stretch.zxyw()).x.sqrt();
-        let radius = if radius == f32::INFINITY { radius } else { radius * stretch };
-        let volume = z.zxyw() * (x * next_y - y * next_x);
-        (center.with_w(radius), volume.x + volume.y + volume.z < 0.0)
+/// Spheres, four to a block, so that each vector instruction works on four at once.
+#[derive(Debug, Default)]
+pub(crate) struct Spheres {
+    pub(super) blocks: Vec<Block>,
+    len: usize,
+}
+
+/// The x, y, z and radius of four spheres. Unused lanes are NaN, which no frustum holds.
+pub(super) type Block = [Vec4; 4];
+
+impl Spheres {
+    pub(crate) fn set(&mut self, index: usize, Bounds { center, radius }: Bounds) {
+        for (lanes, value) in
+            self.blocks[index / 4].iter_mut().zip(center.extend(radius).to_array())
+        {
+            lanes.as_mut()[index % 4] = value;
+        }
     }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> Bounds {
+        let [x, y, z, radius] = &self.blocks[index / 4];
+        let lane = |lanes: &Vec4| lanes.as_ref()[index % 4];
+        Bounds::sphere(Vec3::new(lane(x), lane(y), lane(z)), lane(radius))
+    }
+
+    pub(crate) fn push(&mut self, sphere: Bounds) {
+        if self.len.is_multiple_of(4) {
+            self.blocks.push([Vec4::NAN; 4]);
+        }
+        self.set(self.len, sphere);
+        self.len += 1;
+    }
+
+    pub(crate) fn swap_remove(&mut self, index: usize) {
+        self.len -= 1;
+        self.set(index, self.get(self.len));
+        self.set(self.len, Bounds::sphere(Vec3::NAN, f32::NAN));
+        self.blocks.truncate(self.len.div_ceil(4));
+    }
+
+    /// Becomes spheres around those of `local`, each after its affine `transform`. `mirrored` gets a
+    /// bit for each that its transform turns inside out.
+    #[inline]
+    pub(crate) fn place(
+        &mut self,
+        local: &Self,
+        transform: impl Fn(usize) -> Mat4,
+        mirrored: &mut Vec<u64>,
+    ) {
+        self.len = local.len;
+        self.blocks.resize(local.blocks.len(), [Vec4::NAN; 4]);
+        mirrored.clear();
+        mirrored.resize(self.len.div_ceil(64), 0);
+        for (index, (world, local)) in self.blocks.iter_mut().zip(&local.blocks).enumerate() {
+            let lane = |lane: usize| transform((4 * index + lane).min(self.len - 1));
+            let bits;
+            (*world, bits) = transformed(local, [lane(0), lane(1), lane(2), lane(3)]);
+            if bits != 0 {
+                mirrored[index / 16] |= u64::from(bits) << (index % 16 * 4);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn transformed(&[x, y, z, radius]: &Block, [p, q, r, s]: [Mat4; 4]) -> (Block, u32) {
+    // One axis of all four transforms: its x, y and z, with a lane for each.
+    let axis = |axis| {
+        let rows = Mat4::from_cols(p.col(axis), q.col(axis), r.col(axis), s.col(axis)).transpose();
+        [rows.x_axis, rows.y_axis, rows.z_axis]
+    };
+    let (a, b, c, shift) = (axis(0), axis(1), axis(2), axis(3));
+    let dot = |u: [Vec4; 3], v: [Vec4; 3]| u[0] * v[0] + u[1] * v[1] + u[2] * v[2];
+    let center = |row: usize| a[row] * x + b[row] * y + c[row] * z + shift[row];
+    // Gershgorin's bound on the largest stretch. It is exact without shear, and safe with it.
+    let (ab, bc, ca) = (dot(a, b).abs(), dot(b, c).abs(), dot(c, a).abs());
+    let stretch = (dot(a, a) + ab + ca).max(dot(b, b) + ab + bc).max(dot(c, c) + bc + ca).sqrt();
+    let radius = Vec4::select(radius.cmpeq(Vec4::INFINITY), radius, radius * stretch);
+    let across = [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+    ([center(0), center(1), center(2), radius], dot(across, c).cmplt(Vec4::ZERO).bitmask())
 }
 
 #[cfg(test)]
@@ -53,12 +118,22 @@ mod tests {
 
     use super::*;
 
+    /// Places `local` as the last of 70 spheres.
+    fn place(local: Bounds, by: Mat4) -> (Vec4, bool) {
+        let (mut spheres, mut world, mut mirrored) =
+            (Spheres::default(), Spheres::default(), vec![]);
+        (0..70).for_each(|_| spheres.push(local));
+        world.place(&spheres, |index| if index == 69 { by } else { Mat4::IDENTITY }, &mut mirrored);
+        assert_eq!(world.get(68), local);
+        (world.get(69).center.extend(world.get(69).radius), mirrored[1] >> 5 & 1 == 1)
+    }
+
     #[test]
     fn rotation_and_scale_give_the_tightest_sphere() {
         let turn = Quat::from_axis_angle(vec3(1.0, 2.0, 3.0).normalize(), 1.0);
         let by =
             Mat4::from_scale_rotation_translation(vec3(1.0, 3.0, 2.0), turn, Vec3::splat(50.0));
-        let (sphere, mirrored) = Bounds::sphere(Vec3::X, 2.0).transformed(&by);
+        let (sphere, mirrored) = place(Bounds::sphere(Vec3::X, 2.0), by);
         assert!(sphere.abs_diff_eq(by.transform_point3(Vec3::X).extend(6.0), 1e-4), "{sphere}");
         assert!(!mirrored);
     }
@@ -70,7 +145,7 @@ mod tests {
         for seed in (0..4000).step_by(20) {
             let [x, y, z, w] = [0, 1, 2, 3].map(|axis| vector(seed + axis));
             let by = Mat4::from_cols(x.extend(0.0), y.extend(0.0), z.extend(0.0), w.extend(1.0));
-            let (sphere, mirrored) = Bounds::sphere(Vec3::Y, 1.0).transformed(&by);
+            let (sphere, mirrored) = place(Bounds::sphere(Vec3::Y, 1.0), by);
             assert_eq!(mirrored, by.determinant() < 0.0);
             for point in (4..20).map(|n| Vec3::Y + vector(seed + n).normalize()) {
                 assert!(

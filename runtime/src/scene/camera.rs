@@ -30,7 +30,7 @@ pub struct Camera {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum Projection {
-    /// `fov_y` is the whole vertical angle, in radians.
+    /// `fov_y` is the whole vertical angle, in radians. `far` may be infinite.
     Perspective { fov_y: f32, near: f32, far: f32 },
     /// `height` is how much of the world is seen from bottom to top.
     Orthographic { height: f32, near: f32, far: f32 },
@@ -89,7 +89,12 @@ impl Camera {
         let projection = match self.projection {
             Projection::Perspective { fov_y, near, far } => {
                 let sound = fov_y > 0.0 && fov_y < PI && near > 0.0 && far > near;
-                sound.then(|| opengl::perspective(fov_y, aspect, near, far))?
+                let mut matrix =
+                    sound.then(|| opengl::perspective(fov_y, aspect, near, far.min(f32::MAX)))?;
+                // Written so that `far` may be infinite.
+                let stretch = 1.0 / (1.0 - near / far);
+                (matrix.z_axis.z, matrix.w_axis.z) = (1.0 - 2.0 * stretch, -2.0 * near * stretch);
+                matrix
             }
             Projection::Orthographic { height, near, far } => {
                 let (x, y) = (height * aspect / 2.0, height / 2.0);
@@ -136,6 +141,13 @@ mod tests {
         ] {
             assert_eq!(camera.block(SQUARE), None, "{camera:?}");
         }
+    }
+
+    #[test]
+    fn the_far_plane_may_be_at_infinity() {
+        let projection = |far| Camera::perspective(1.0, 0.5, far).block(SQUARE).unwrap().projection;
+        assert!(projection(9.0).abs_diff_eq(opengl::perspective(1.0, 1.0, 0.5, 9.0), 1e-6));
+        assert_eq!(projection(f32::INFINITY).row(2), vec4(0.0, 0.0, -1.0, -1.0));
     }
 
     #[test]

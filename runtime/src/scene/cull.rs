@@ -1,116 +1,86 @@
-//! Spheres and a frustum in; a bit for each sphere that may be seen, and its depth, out.
+//! Spheres and a frustum in, a bit for each sphere that may be seen out.
 
 use glam::{Mat4, Vec4};
 
-/// Spheres in world space, four to a block, so that a frustum tests four at once.
-#[derive(Debug, Default)]
-pub(crate) struct Spheres {
-    /// The x, y, z and radius of each lane. Unused lanes are NaN, which no frustum holds.
-    blocks: Vec<Block>,
-    len: usize,
-}
-
-/// One cache line.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-struct Block([[f32; 4]; 4]);
-
-impl Spheres {
-    #[inline]
-    pub(crate) fn set(&mut self, index: usize, sphere: Vec4) {
-        let block = &mut self.blocks[index / 4].0;
-        for (lanes, value) in block.iter_mut().zip(sphere.to_array()) {
-            lanes[index % 4] = value;
-        }
-    }
-
-    pub(crate) fn get(&self, index: usize) -> Vec4 {
-        Vec4::from_array(self.blocks[index / 4].0.map(|lanes| lanes[index % 4]))
-    }
-
-    pub(crate) fn push(&mut self, sphere: Vec4) {
-        if self.len.is_multiple_of(4) {
-            self.blocks.push(Block([[f32::NAN; 4]; 4]));
-        }
-        self.set(self.len, sphere);
-        self.len += 1;
-    }
-
-    pub(crate) fn swap_remove(&mut self, index: usize) {
-        self.len -= 1;
-        self.set(index, self.get(self.len));
-        self.set(self.len, Vec4::NAN);
-        self.blocks.truncate(self.len.div_ceil(4));
-    }
-}
+use super::bounds::{Bounds, Spheres};
 
 /// Six planes that face inwards, and one that measures depth.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frustum {
-    planes: [Vec4; 6],
+    /// Each of a plane's four numbers fills a vector.
+    planes: [[Vec4; 4]; 6],
+    /// How far outside a sphere may be.
+    slack: f32,
     pub(crate) depth: Vec4,
 }
 
-/// What culling found for some runs of spheres. Each run starts a new word and a new block.
-#[derive(Debug, Default)]
-pub(crate) struct Marks {
-    pub(crate) bits: Vec<u64>,
-    pub(crate) depths: Vec<[f32; 4]>,
-}
-
-impl Marks {
-    pub(crate) fn clear(&mut self) {
-        self.bits.clear();
-        self.depths.clear();
-    }
-}
-
 impl Frustum {
-    pub(crate) fn new(view: &Mat4, view_projection: &Mat4) -> Self {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| view_projection.row(row));
-        let planes = [w + x, w - x, w + y, w - y, w + z, w - z].map(|plane| {
+    pub(crate) fn new(view: &Mat4, projection: &Mat4) -> Self {
+        // The far plane is the difference of two rows that are nearly equal.
+        let to_clip = projection.as_dmat4() * view.as_dmat4();
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| to_clip.row(row));
+        let planes = [w + z, w - z, w + x, w - x, w + y, w - y].map(|plane| {
             // A far plane at infinity has no direction, and holds everything.
-            Some(plane / plane.truncate().length())
-                .filter(|plane| plane.is_finite())
-                .unwrap_or(Vec4::W)
+            let plane = Some((plane / plane.truncate().length()).as_vec4())
+                .filter(|plane| plane.is_finite());
+            plane.unwrap_or(Vec4::W).to_array().map(Vec4::splat)
         });
-        Self { planes, depth: -view.row(2) }
+        Self { planes, slack: 0.0, depth: -view.row(2) }
     }
 
     /// The same depths, with nothing outside.
     pub(crate) fn unbounded(self) -> Self {
-        Self { planes: [Vec4::W; 6], ..self }
+        Self { slack: f32::INFINITY, ..self }
     }
 
     /// Opened by about `angle` radians on each side.
-    pub(crate) fn widened(self, angle: f32) -> Self {
-        Self { planes: self.planes.map(|plane| plane + self.depth * angle), ..self }
+    pub(crate) fn widened(mut self, angle: f32) -> Self {
+        for plane in &mut self.planes[2..] {
+            plane
+                .iter_mut()
+                .zip(self.depth.to_array())
+                .for_each(|(lanes, depth)| *lanes += depth * angle);
+        }
+        self
+    }
+
+    /// For each lane, whether it is inside, and how far it is behind the near plane.
+    #[inline(always)]
+    fn test(&self, &[x, y, z, radius]: &[Vec4; 4]) -> (glam::BVec4A, Vec4) {
+        let distance = |plane: usize| {
+            let [a, b, c, d] = &self.planes[plane];
+            (x * *a + y * *b) + (z * *c + *d)
+        };
+        let near = distance(0);
+        let least = near
+            .min(distance(1))
+            .min(distance(2).min(distance(3)))
+            .min(distance(4).min(distance(5)));
+        (least.cmpge(-self.slack - radius), near)
     }
 
     pub(crate) fn holds(&self, sphere: Vec4) -> bool {
-        self.planes.iter().all(|plane| plane.dot(sphere.with_w(1.0)) >= -sphere.w)
+        self.test(&sphere.to_array().map(Vec4::splat)).0.all()
     }
 
-    /// Appends the marks for `spheres`, and gives the least depth among those that are inside.
     #[inline]
-    pub(crate) fn cull(&self, spheres: &Spheres, marks: &mut Marks) -> f32 {
-        let start = marks.depths.len();
-        marks.depths.resize(start + spheres.blocks.len(), [0.0; 4]);
+    pub(crate) fn depth_of(&self, sphere: Bounds) -> f32 {
+        self.depth.truncate().dot(sphere.center) + self.depth.w
+    }
+
+    /// Appends the bits for `spheres`, from a new word on. Gives how far the nearest centre among
+    /// those that are inside is behind the near plane.
+    #[inline]
+    pub(crate) fn cull(&self, spheres: &Spheres, bits: &mut Vec<u64>) -> f32 {
         let mut nearest = Vec4::INFINITY;
-        for (blocks, depths) in spheres.blocks.chunks(16).zip(marks.depths[start..].chunks_mut(16))
-        {
+        for blocks in spheres.blocks.chunks(16) {
             let mut word = 0;
-            for (index, (block, depths)) in blocks.iter().zip(depths).enumerate() {
-                let [x, y, z, radius] = block.0.map(Vec4::from_array);
-                let distance = |plane: Vec4| x * plane.x + y * plane.y + (z * plane.z + plane.w);
-                let [a, b, c, d, e, f] = self.planes.map(distance);
-                let inside = a.min(b).min(c.min(d)).min(e.min(f)).cmpge(-radius);
-                let depth = distance(self.depth);
-                nearest = Vec4::select(inside, depth.min(nearest), nearest);
-                *depths = depth.to_array();
-                word |= u64::from(inside.bitmask()) << (4 * index);
+            for block in blocks.iter().rev() {
+                let (inside, near) = self.test(block);
+                nearest = Vec4::select(inside, near, Vec4::INFINITY).min(nearest);
+                word = word << 4 | u64::from(inside.bitmask());
             }
-            marks.bits.push(word);
+            bits.push(word);
         }
         nearest.min_element()
     }
@@ -126,6 +96,11 @@ pub(crate) fn for_each_one(bits: &[u64], mut visit: impl FnMut(usize)) {
             rest &= rest - 1;
         }
     }
+}
+
+#[inline]
+pub(crate) fn is_one(bits: &[u64], index: usize) -> bool {
+    bits[index / 64] >> (index % 64) & 1 == 1
 }
 
 #[inline]
@@ -145,11 +120,15 @@ mod tests {
         Frustum::new(&Mat4::IDENTITY, &opengl::perspective(90f32.to_radians(), 1.0, 1.0, 100.0))
     }
 
+    fn bounds(sphere: Vec4) -> Bounds {
+        Bounds::sphere(sphere.truncate(), sphere.w)
+    }
+
     fn inside(frustum: &Frustum, spheres: &Spheres) -> (Vec<usize>, f32) {
-        let (mut marks, mut found) = (Marks::default(), Vec::new());
-        let nearest = frustum.cull(spheres, &mut marks);
-        for_each_one(&marks.bits, |index| found.push(index));
-        (found, nearest)
+        let (mut bits, mut found) = (Vec::new(), Vec::new());
+        let nearest = frustum.cull(spheres, &mut bits);
+        for_each_one(&bits, |index| found.push(index));
+        (found, (nearest * 100.0).round() / 100.0)
     }
 
     #[test]
@@ -167,18 +146,20 @@ mod tests {
         for (touching, outwards) in edges {
             let (kept, culled) = (touching - outwards * 0.01, touching + outwards * 0.01);
             assert!(frustum().holds(kept) && !frustum().holds(culled), "{touching}");
-            spheres.push(kept);
-            spheres.push(culled);
+            spheres.push(bounds(kept));
+            spheres.push(bounds(culled));
         }
-        assert_eq!(inside(&frustum(), &spheres), (vec![0, 2, 4, 6, 8, 10], 0.51));
+        assert_eq!(inside(&frustum(), &spheres), (vec![0, 2, 4, 6, 8, 10], -0.49));
         assert_eq!(inside(&frustum().unbounded(), &spheres).0.len(), 12);
     }
 
     #[test]
     fn removal_keeps_blocks_and_words_in_step() {
         let mut spheres = Spheres::default();
-        (0..130).for_each(|n| spheres.push(vec4(0.0, 0.0, if n == 129 { -7.0 } else { 7.0 }, 1.0)));
-        assert_eq!(inside(&frustum(), &spheres), (vec![129], 7.0));
+        (0..130).for_each(|n| {
+            spheres.push(bounds(vec4(0.0, 0.0, if n == 129 { -7.0 } else { 7.0 }, 1.0)))
+        });
+        assert_eq!(inside(&frustum(), &spheres), (vec![129], 6.0));
         spheres.swap_remove(3);
         assert_eq!(inside(&frustum(), &spheres).0, [3]);
         spheres.swap_remove(3);
@@ -188,8 +169,8 @@ mod tests {
     #[test]
     fn nan_is_outside_and_an_infinite_sphere_inside() {
         let mut spheres = Spheres::default();
-        spheres.push(vec4(f32::NAN, 0.0, -5.0, 1.0));
-        spheres.push(vec4(0.0, 0.0, 500.0, f32::INFINITY));
+        spheres.push(bounds(vec4(f32::NAN, 0.0, -5.0, 1.0)));
+        spheres.push(bounds(vec4(0.0, 0.0, 500.0, f32::INFINITY)));
         assert_eq!(inside(&frustum(), &spheres).0, [1]);
     }
 }

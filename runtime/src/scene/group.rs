@@ -1,11 +1,12 @@
 //! The renderers that can be one instanced draw, stored as that draw wants them.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
-use glam::{Mat4, Vec4};
+use glam::Mat4;
 
-use super::cull::{Spheres, for_each_one};
+use super::bounds::{Bounds, Spheres};
+use super::cull::for_each_one;
 use super::material::RawMaterial;
 use super::slots::Key;
 use crate::gpu::mesh::RawMesh;
@@ -13,19 +14,17 @@ use crate::gpu::vertex_array::InstanceLayout;
 use crate::pipeline::resident::Residents;
 
 /// What the members of a group have in common.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Look {
     pub(crate) mesh: Rc<RawMesh>,
     pub(crate) material: Rc<RawMaterial>,
     pub(crate) layout: InstanceLayout,
-    /// Whether the transforms swap front and back faces.
-    pub(crate) mirrored: bool,
 }
 
 impl Look {
     /// The layout follows from the material's type.
-    pub(super) fn id(&self) -> (u64, u64, bool) {
-        (self.mesh.serial, self.material.serial, self.mirrored)
+    pub(super) fn id(&self) -> (u64, u64) {
+        (self.mesh.serial, self.material.serial)
     }
 }
 
@@ -41,57 +40,83 @@ pub(crate) struct Group {
     pub(crate) look: Look,
     /// Each member's transform and own data.
     pub(crate) instances: Vec<u8>,
-    pub(crate) spheres: Spheres,
+    /// In the mesh's space.
+    pub(super) bounds: Spheres,
     pub(crate) members: Vec<Member>,
     /// At least the layers of all members.
     pub(crate) layers: u64,
     /// Rises with each change.
     pub(crate) version: u64,
+    placed: RefCell<Placed>,
     pub(crate) residents: RefCell<Residents>,
+}
+
+/// What follows from the transforms. It is worked out for all members at once, when it is needed,
+/// which is several times cheaper than for each as it moves.
+#[derive(Debug, Default)]
+pub(crate) struct Placed {
+    version: u64,
+    /// In world space.
+    pub(crate) spheres: Spheres,
+    /// A bit for each member whose transform swaps front and back faces.
+    pub(crate) mirrored: Vec<u64>,
+    pub(crate) any_mirrored: bool,
+}
+
+/// Some of a group's members.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Selection {
+    pub(crate) layers: u32,
+    /// Only those that are mirrored, or only those that are not.
+    pub(crate) mirrored: Option<bool>,
 }
 
 pub(super) const TRANSFORM: usize = size_of::<Mat4>();
 
 impl Group {
     pub(super) fn new(look: Look) -> Self {
-        let (instances, spheres, members, residents) = Default::default();
-        Self { look, instances, spheres, members, layers: 0, version: 0, residents }
+        let (instances, bounds, members, placed, residents) = Default::default();
+        Self { look, instances, bounds, members, layers: 0, version: 0, placed, residents }
     }
 
     #[inline]
-    pub(crate) fn instance(&self, index: u32) -> &[u8] {
-        &self.instances[index as usize * self.look.layout.stride..][..self.look.layout.stride]
+    pub(super) fn instance(&self, index: usize) -> &[u8] {
+        &self.instances[index * self.look.layout.stride..][..self.look.layout.stride]
     }
 
+    /// The instances from this one on.
     #[inline]
     pub(super) fn instance_mut(&mut self, index: u32) -> &mut [u8] {
         self.version += 1;
-        &mut self.instances[index as usize * self.look.layout.stride..][..self.look.layout.stride]
+        &mut self.instances[index as usize * self.look.layout.stride..]
     }
 
-    pub(super) fn transform(&self, index: u32) -> Mat4 {
-        bytemuck::pod_read_unaligned(&self.instance(index)[..TRANSFORM])
+    #[inline(always)]
+    pub(super) fn transform(&self, index: usize) -> Mat4 {
+        let start = index * self.look.layout.stride;
+        bytemuck::pod_read_unaligned(&self.instances[start..start + TRANSFORM])
     }
 
     #[inline]
-    pub(super) fn place(&mut self, index: u32, transform: &Mat4, sphere: Vec4) {
-        self.instance_mut(index)[..TRANSFORM].copy_from_slice(bytemuck::bytes_of(transform));
-        self.spheres.set(index as usize, sphere);
+    pub(crate) fn placed(&self) -> Ref<'_, Placed> {
+        if self.placed.borrow().version != self.version {
+            self.place();
+        }
+        self.placed.borrow()
     }
 
-    /// Adds a member, and gives its index.
-    pub(super) fn push(
-        &mut self,
-        member: Member,
-        transform: &Mat4,
-        sphere: Vec4,
-        data: &[u8],
-    ) -> u32 {
-        self.instances.extend_from_slice(bytemuck::bytes_of(transform));
-        self.instances.extend_from_slice(data);
+    fn place(&self) {
+        let Placed { version, spheres, mirrored, any_mirrored } = &mut *self.placed.borrow_mut();
+        spheres.place(&self.bounds, |index| self.transform(index), mirrored);
+        (*version, *any_mirrored) = (self.version, mirrored.iter().any(|&word| word != 0));
+    }
+
+    /// Adds a member, whose instance is these parts, and gives its index.
+    pub(super) fn push(&mut self, member: Member, bounds: Bounds, instance: &[&[u8]]) -> u32 {
+        instance.iter().for_each(|part| self.instances.extend_from_slice(part));
         self.members.push(member);
         self.instances.resize(self.members.len() * self.look.layout.stride, 0);
-        self.spheres.push(sphere);
+        self.bounds.push(bounds);
         self.layers |= member.layer;
         self.version += 1;
         self.members.len() as u32 - 1
@@ -103,22 +128,52 @@ impl Group {
         let last = self.instances.len() - stride;
         self.instances.copy_within(last.., index * stride);
         self.instances.truncate(last);
-        self.spheres.swap_remove(index);
+        self.bounds.swap_remove(index);
         self.members.swap_remove(index);
         self.version += 1;
         self.members.get(index).map(|member| member.key)
     }
 
-    /// Clears the bits of the members that are in none of `layers`.
+    /// Whether a selection is sure to hold every member.
     #[inline]
-    pub(crate) fn keep_layers(&self, bits: &mut [u64], layers: u32) {
-        let layers = u64::from(layers);
-        if self.layers & !layers != 0 {
-            for (word, members) in bits.iter_mut().zip(self.members.chunks(64)) {
-                for_each_one(&[*word], |bit| {
-                    *word &= !(u64::from(members[bit].layer & layers == 0) << bit)
-                });
+    pub(crate) fn is_all(&self, selection: Selection) -> bool {
+        self.layers & !u64::from(selection.layers) == 0 && selection.mirrored.is_none()
+    }
+
+    /// Clears the bits of the members that are not selected.
+    #[inline]
+    pub(crate) fn keep(&self, bits: &mut [u64], selection: Selection) {
+        if self.is_all(selection) {
+            return;
+        }
+        let (placed, layers) = (self.placed(), u64::from(selection.layers));
+        for ((word, members), mirrored) in
+            bits.iter_mut().zip(self.members.chunks(64)).zip(&placed.mirrored)
+        {
+            *word &=
+                selection.mirrored.map_or(!0, |wanted| if wanted { *mirrored } else { !mirrored });
+            for_each_one(&[*word], |bit| {
+                *word &= !(u64::from(members[bit].layer & layers == 0) << bit)
+            });
+        }
+    }
+
+    /// Appends these members' instances.
+    #[inline]
+    pub(crate) fn gather(&self, members: &[u32], bytes: &mut Vec<u8>) {
+        #[inline(always)]
+        fn copy(from: &[u8], stride: usize, members: &[u32], bytes: &mut Vec<u8>) {
+            for &member in members {
+                bytes.extend_from_slice(&from[member as usize * stride..][..stride]);
             }
+        }
+
+        // With the size known, a copy is a few instructions and not a call.
+        match self.look.layout.stride {
+            64 => copy(&self.instances, 64, members, bytes),
+            68 => copy(&self.instances, 68, members, bytes),
+            80 => copy(&self.instances, 80, members, bytes),
+            stride => copy(&self.instances, stride, members, bytes),
         }
     }
 }

@@ -13,7 +13,7 @@ pub(crate) mod sort;
 use std::collections::HashMap;
 use std::marker::PhantomData;
 
-use glam::{Mat4, Vec4};
+use glam::Mat4;
 
 use self::group::{Group, Look, Member, TRANSFORM};
 use self::slots::{Key, Slots};
@@ -63,7 +63,6 @@ pub struct LightId(Key, PhantomData<*const ()>);
 pub(crate) struct Entry {
     pub(crate) group: u32,
     pub(crate) index: u32,
-    bounds: Bounds,
 }
 
 /// Renderers, lights, a skybox and ambient light.
@@ -77,7 +76,7 @@ pub struct Scene {
     pub ambient: Probe,
     renderers: Slots<Entry>,
     pub(crate) groups: Slots<Group>,
-    group_of: HashMap<(u64, u64, bool), u32>,
+    group_of: HashMap<(u64, u64), u32>,
     pub(crate) lights: Slots<Light>,
 }
 
@@ -107,12 +106,11 @@ impl Scene {
         renderer: Renderer<'_, M, V, D>,
     ) -> RendererId<D> {
         let Renderer { mesh, material, transform, data, bounds, layer } = renderer;
-        let (sphere, mirrored) = bounds.transformed(&transform);
         let (mesh, material) = (mesh.0.clone(), material.0.clone());
-        let look = Look { mesh, material, layout: InstanceLayout::with_transform::<D>(), mirrored };
-        let key = self.renderers.insert(Entry { group: 0, index: 0, bounds });
-        let member = Member { key, layer: layer_bit(layer) };
-        self.join(look, member, &transform, sphere, bytemuck::bytes_of(&data));
+        let look = Look { mesh, material, layout: InstanceLayout::with_transform::<D>() };
+        let key = self.renderers.insert(Entry { group: 0, index: 0 });
+        let instance = [bytemuck::bytes_of(&transform), bytemuck::bytes_of(&data)];
+        self.join(look, Member { key, layer: layer_bit(layer) }, bounds, &instance);
         RendererId(key, PhantomData)
     }
 
@@ -123,19 +121,15 @@ impl Scene {
 
     /// Where a renderer is.
     pub fn transform<D>(&self, id: RendererId<D>) -> Option<Mat4> {
-        self.entry(id).map(|entry| self.groups[entry.group].transform(entry.index))
+        self.entry(id).map(|entry| self.groups[entry.group].transform(entry.index as usize))
     }
 
     /// Moves a renderer. With a NaN in its transform it is not drawn.
     #[inline]
     pub fn set_transform<D>(&mut self, id: RendererId<D>, transform: Mat4) -> bool {
         let Some(entry) = self.entry(id) else { return false };
-        let (sphere, mirrored) = entry.bounds.transformed(&transform);
-        let group = &mut self.groups[entry.group];
-        group.place(entry.index, &transform, sphere);
-        if group.look.mirrored != mirrored {
-            self.regroup(entry, |look| look.mirrored = mirrored);
-        }
+        let instance = self.groups[entry.group].instance_mut(entry.index);
+        instance[..TRANSFORM].copy_from_slice(bytemuck::bytes_of(&transform));
         true
     }
 
@@ -150,9 +144,11 @@ impl Scene {
 
     /// Changes what a renderer is culled by.
     pub fn set_bounds<D>(&mut self, id: RendererId<D>, bounds: Bounds) -> bool {
-        let Some(entry) = self.renderers.get_mut(id.0) else { return false };
-        entry.bounds = bounds;
-        self.transform(id).is_some_and(|transform| self.set_transform(id, transform))
+        let Some(entry) = self.entry(id) else { return false };
+        let group = &mut self.groups[entry.group];
+        group.bounds.set(entry.index as usize, bounds);
+        group.version += 1;
+        true
     }
 
     /// Moves a renderer to another layer.
@@ -172,9 +168,16 @@ impl Scene {
         mesh: &Mesh<M>,
         material: &Material<V, D>,
     ) -> bool {
-        let change =
-            |look: &mut Look| (look.mesh, look.material) = (mesh.0.clone(), material.0.clone());
-        self.entry(id).map(|entry| self.regroup(entry, change)).is_some()
+        let Some(entry) = self.entry(id) else { return false };
+        let (group, index) = (&self.groups[entry.group], entry.index as usize);
+        let look = Look { mesh: mesh.0.clone(), material: material.0.clone(), ..group.look };
+        if look.id() != group.look.id() {
+            let (member, bounds) = (group.members[index], group.bounds.get(index));
+            let instance = group.instance(index).to_vec();
+            self.leave(entry);
+            self.join(look, member, bounds, &[&instance]);
+        }
+        true
     }
 
     /// Adds a light.
@@ -197,10 +200,10 @@ impl Scene {
         self.renderers.get(id.0).copied()
     }
 
-    fn join(&mut self, look: Look, member: Member, transform: &Mat4, sphere: Vec4, data: &[u8]) {
+    fn join(&mut self, look: Look, member: Member, bounds: Bounds, instance: &[&[u8]]) {
         let group = self.group_of.entry(look.id());
         let group = *group.or_insert_with(|| self.groups.insert(Group::new(look)).index);
-        let index = self.groups[group].push(member, transform, sphere, data);
+        let index = self.groups[group].push(member, bounds, instance);
         let entry = &mut self.renderers[member.key.index];
         (entry.group, entry.index) = (group, index);
     }
@@ -212,19 +215,6 @@ impl Scene {
         } else if group.members.is_empty() {
             self.group_of.remove(&group.look.id());
             self.groups.remove_at(entry.group);
-        }
-    }
-
-    #[cold]
-    fn regroup(&mut self, entry: Entry, change: impl FnOnce(&mut Look)) {
-        let (group, index) = (&self.groups[entry.group], entry.index);
-        let (mut look, member) = (group.look.clone(), group.members[index as usize]);
-        change(&mut look);
-        if look.id() != group.look.id() {
-            let (transform, sphere) = (group.transform(index), group.spheres.get(index as usize));
-            let data = group.instance(index)[TRANSFORM..].to_vec();
-            self.leave(entry);
-            self.join(look, member, &transform, sphere, &data);
         }
     }
 }

@@ -9,14 +9,20 @@ fn ordered(value: f32) -> u32 {
     if bits >> 31 == 0 { bits | 1 << 31 } else { !bits }
 }
 
-/// Sorts by queue, program, material, and then front to back.
+/// The band that a depth lies in: its exponent, and the first bit after that.
+#[inline]
+fn band_of(depth: f32) -> i32 {
+    (depth.to_bits() as i32).max(0.0625f32.to_bits() as i32) >> 22
+}
+
+/// Sorts by queue, program, material, and then band of depth. The lowest 32 bits are free.
 ///
 /// Programs and materials that differ only in bits that do not fit cost some state changes.
 #[inline]
 pub(crate) fn by_state(queue: u16, program: (usize, usize), material: u64, depth: f32) -> u128 {
     let program = (program.0 as u32) << 12 | program.1 as u32 & 0xfff;
     let state = u64::from(program) << 32 | material & 0xffff_ffff;
-    u128::from(queue) << 96 | u128::from(state) << 32 | u128::from(ordered(depth))
+    u128::from(queue) << 112 | u128::from(state) << 48 | (band_of(depth) as u128) << 32
 }
 
 /// Sorts by queue, rising `depth`, and then the order in which renderers were added.
@@ -27,34 +33,41 @@ pub(crate) fn by_depth(queue: u16, depth: f32, serial: u64) -> u128 {
 
 const BANDS: usize = 16;
 
-/// Appends the positions of the set bits, in bands of depth that double in thickness every other
-/// band from `nearest` on. That is as good for the depth test as a full sort, and linear.
-#[inline]
-pub(crate) fn roughly_front_to_back(
-    bits: &[u64],
-    depths: &[f32],
-    nearest: f32,
-    scratch: &mut Vec<(u32, u8)>,
-    order: &mut Vec<u32>,
-) {
-    let step = |depth: f32| depth.to_bits() as i32 >> 22;
-    let first = step(nearest.max(1.0 / 16.0));
-    let mut starts = [0u32; BANDS];
-    scratch.clear();
-    for_each_one(bits, |index| {
-        let band = (step(depths[index]) - first).clamp(0, BANDS as i32 - 1) as usize;
-        starts[band] += 1;
-        scratch.push((index as u32, band as u8));
-    });
-    let mut end = order.len() as u32;
-    for start in &mut starts {
-        end += std::mem::replace(start, end);
-    }
-    order.resize(end as usize, 0);
-    for &(index, band) in &*scratch {
-        let start = &mut starts[usize::from(band) % BANDS];
-        order[*start as usize] = index;
-        *start += 1;
+/// Sorts into bands of depth, each half again as far as the last. For the depth test that is as good
+/// as a full sort, and it takes linear time.
+#[derive(Debug, Default)]
+pub(crate) struct Bands(Vec<(u32, i32)>);
+
+impl Bands {
+    /// Appends the positions of the set bits to `order`, roughly from front to back.
+    #[inline]
+    pub(crate) fn sort(
+        &mut self,
+        bits: &[u64],
+        depth: impl Fn(usize) -> f32,
+        order: &mut Vec<u32>,
+    ) {
+        self.0.clear();
+        let (mut first, mut last) = (i32::MAX, i32::MIN);
+        for_each_one(bits, |index| {
+            let step = band_of(depth(index));
+            (first, last) = (first.min(step), last.max(step));
+            self.0.push((index as u32, step));
+        });
+        if first >= last {
+            return order.extend(self.0.iter().map(|entry| entry.0));
+        }
+        let band = |step: i32| ((step - first) as usize).min(BANDS - 1);
+        let (mut starts, mut end) = ([0; BANDS], order.len() as u32);
+        self.0.iter().for_each(|&(_, step)| starts[band(step)] += 1);
+        for start in &mut starts[..=band(last)] {
+            end += std::mem::replace(start, end);
+        }
+        order.resize(end as usize, 0);
+        for &(index, step) in &self.0 {
+            order[starts[band(step)] as usize] = index;
+            starts[band(step)] += 1;
+        }
     }
 }
 
@@ -92,7 +105,7 @@ mod tests {
     fn bands_run_from_near_to_far_and_are_stable() {
         let depths = [40.0, 2.0, 9.0, 2.1, 7.0, -3.0, 1e9, 4.0];
         let mut order = vec![99];
-        roughly_front_to_back(&[0b1110_1111], &depths, -3.0, &mut Vec::new(), &mut order);
+        Bands::default().sort(&[0b1110_1111], |index| depths[index], &mut order);
         assert_eq!(order, [99, 5, 1, 3, 7, 2, 0, 6]);
     }
 }

@@ -81,6 +81,8 @@ fn texture_data_of_the_wrong_size_or_place() -> Result {
         "level 99",
     );
     refused(texture.read::<[u8; 3]>(), WrongSize, "4 bytes");
+    let depth = gpu.empty_mipmapped_texture(D2(2, 2), Format::DEPTH24_STENCIL8, 2)?;
+    refused(depth.as_float()?.generate_mipmaps(), Unsupported, "depth");
     refused(texture.read::<()>(), WrongSize, "4 bytes");
     refused(texture.with_levels(0..2), OutOfRange, "0..2");
     refused(gpu.canvas(1, 1).with_viewport(Rect::new(0, 0, 2, 1)).read(), OutOfRange, "outside");

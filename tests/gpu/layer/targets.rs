@@ -157,6 +157,40 @@ fn outputs_go_to_attachments_of_their_kind() -> Result {
 }
 
 #[test]
+fn a_blend_cannot_read_an_alpha_that_the_output_lacks() -> Result {
+    let gpu = gpu();
+    let (canvas, program) = (gpu.canvas(1, 1), gpu.program::<ThreeOutputs>()?);
+    let draw = |blend| {
+        canvas.draw(
+            &program.with_state(RenderState { blend, ..NO_DEPTH }),
+            Geometry::vertices(3),
+            &(),
+        )
+    };
+    refused(draw(Blend::ALPHA), ErrorKind::Mismatch, "`glow` of `three_outputs` has none");
+    draw(Blend::ADDITIVE)?;
+    assert_near(canvas.read()?[0], [128, 255, 255, 255]);
+    Ok(())
+}
+
+#[test]
+fn blits_keep_to_the_srgb_rule_or_say_that_they_cannot() -> Result {
+    let gpu = gpu();
+    let [encoded, copy, linear] =
+        [Format::SRGBA8, Format::SRGBA8, Format::RGBA8].map(|format| gpu.canvas_of(format, 1, 1).0);
+    encoded.clear(Color::srgb(128, 128, 128))?;
+    copy.blit(&encoded, Blit::COLOR)?;
+    assert_near(copy.read()?[0], [128, 128, 128, 255]);
+    if gpu.is_es() || gpu.supports(Glsl::Core(440)) {
+        linear.blit(&encoded, Blit::COLOR)?;
+        assert_near(linear.read()?[0], [55, 55, 55, 255]);
+    } else {
+        refused(linear.blit(&encoded, Blit::COLOR), ErrorKind::Unsupported, "OpenGL 4.4");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_shader_without_outputs_leaves_the_colours() -> Result {
     let gpu = gpu();
     let canvas = gpu.canvas(2, 1);

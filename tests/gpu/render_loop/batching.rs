@@ -43,6 +43,39 @@ fn a_shader_that_reads_its_instance_id_is_not_batched() -> Result {
     Ok(())
 }
 
+#[test]
+fn what_was_culled_stays_out_when_another_camera_draws() -> Result {
+    let mut stage = Stage::new()?;
+    for x in -20..20 {
+        stage.add(at(x as f32 * 2.0 + 1.0, 0.0), GREEN);
+    }
+    stage.render_loop = script(|context, cameras| {
+        let visible =
+            context.cull(&Camera { viewport: [0.0, 0.0, 0.8, 1.0], ..cameras[0].clone() });
+        context.setup_camera(&cameras[0]);
+        context.draw_renderers(&visible, DrawSettings::opaque(Pass::Basic));
+        context.submit()
+    });
+    for _ in 0..3 {
+        assert_eq!(stage.row(40)?.iter().filter(|&&pixel| pixel == GREEN).count(), 34);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_large_moving_batch_is_drawn_where_it_is_now() -> Result {
+    let mut stage = Stage::new()?;
+    let ids: Vec<_> = (0..40).map(|index| stage.add(at(0.0, 0.0), [index, 0, 0, 255])).collect();
+    stage.add(at(0.0, 5.0), [0; 4]);
+    for first in [0, 5, 2] {
+        for (index, &id) in (0..).zip(&ids) {
+            stage.scene.set_transform(id, at((index - first) as f32 * 2.0 - 33.0, 0.0));
+        }
+        assert!(stage.row(34)?.iter().map(|pixel| i32::from(pixel[0])).eq(first..first + 34));
+    }
+    Ok(())
+}
+
 fn somewhere(random: &mut Random) -> Mat4 {
     let mut vector = |low, high| Vec3::from_array([(); 3].map(|()| random.between(low, high)));
     let (scale, turn, place) =
