@@ -1,4 +1,4 @@
-//! The CPU cost of a frame, beside the peers. It exits with 1 if a picture differs or a target is missed.
+//! The CPU cost of a frame, beside the peers. A wrong picture or a missed target exits with 1.
 //!
 //! The pictures are compared on Mesa's software driver, and the times are taken on its no-op driver.
 //! Each needs a process of its own. An argument keeps only the works whose names contain it.

@@ -57,6 +57,23 @@ fn compute_results_are_drawn_as_a_mesh() -> Result {
 }
 
 #[test]
+fn compute_runs_from_a_pipeline_and_from_a_command_buffer() -> Result {
+    let gpu = gpu();
+    let (nudge, buffer) = (gpu.program::<Nudge>()?, gpu.storage(&bodies(2))?);
+    let (mut commands, kept) = (CommandBuffer::new(), buffer.clone());
+    commands.dispatch(&nudge, [1; 3], &NudgeUniforms { bodies: &buffer, by: Vec3::Y });
+    let mut render_loop = crate::render_loop::stage::script(move |context, _| {
+        context.execute(&commands);
+        context.dispatch(&nudge, [1; 3], &NudgeUniforms { bodies: &kept, by: Vec3::Z });
+        context.execute(&commands);
+        context.submit()
+    });
+    render_loop.render(&gpu.canvas(1, 1), &Scene::new(), &[])?;
+    assert_eq!(buffer.read()?.all_bodies[1].position, vec3(-0.75, 2.0, 1.0));
+    Ok(())
+}
+
+#[test]
 fn compute_stores_to_any_level_of_an_image() -> Result {
     let gpu = gpu();
     let (stamp, texture) =

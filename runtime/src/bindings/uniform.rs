@@ -126,6 +126,7 @@ impl Record {
     /// Lets go of the resources.
     #[inline(always)]
     pub(crate) fn clear(&mut self) {
+        // Most direct draws leave nothing, and asking saves them a call.
         if !self.given.is_empty() {
             self.given.clear();
         }

@@ -192,6 +192,7 @@ impl Framebuffer {
                 _ => glow::DEPTH_ATTACHMENT,
             };
             surface.attach(gl, point);
+            surface.storage.attached.set(true);
         }
         // SAFETY: glow passes the slice with its length. Before 4.1, a framebuffer whose draw or
         // read buffer has no attachment is incomplete.

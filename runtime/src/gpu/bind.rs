@@ -32,6 +32,11 @@ pub(crate) struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
+    pub(crate) fn without_globals(record: &'a Record) -> Self {
+        const NONE: &Globals = &Globals { blocks: Vec::new(), textures: Vec::new() };
+        Self { record, globals: NONE }
+    }
+
     #[inline]
     fn texture(self, slot: &Slot, given: &'a Given) -> Option<&'a View> {
         match given {

@@ -20,8 +20,8 @@ pub(crate) enum Indexed {
 /// The serial that stands for the screen's framebuffer.
 const SCREEN: u64 = u64::MAX;
 
-/// A program's state, a framebuffer, and the channels that the program fills there.
-pub(crate) type StateKey = (u64, u64, [bool; 4]);
+/// The serials of a program's state and of a framebuffer.
+pub(crate) type StateKey = (u64, u64);
 
 #[derive(Debug, Default)]
 struct Known {
@@ -29,6 +29,8 @@ struct Known {
     switches: Option<Switches>,
     vertex_array: u64,
     framebuffer: u64,
+    /// The target that the framebuffer, the viewport and the scissor are all those of.
+    target: u64,
     active_unit: Option<u32>,
     viewport: Option<Rect>,
     scissor: Option<Option<Rect>>,
@@ -192,6 +194,7 @@ impl Cache {
     /// Binds a framebuffer, or the screen, for drawing and reading.
     #[inline(always)]
     pub(crate) fn bind_framebuffer(&mut self, gl: Gl<'_>, framebuffer: Option<&Object>) {
+        self.known.target = 0;
         let serial = framebuffer.map_or(SCREEN, |object| object.serial);
         if update(&mut self.known.framebuffer, serial, &mut self.state_changes) {
             let name = framebuffer.map(|object| glow::NativeFramebuffer(object.name));
@@ -201,7 +204,17 @@ impl Cache {
     }
 
     pub(crate) fn forget_framebuffer(&mut self) {
-        self.known.framebuffer = 0;
+        (self.known.framebuffer, self.known.target) = (0, 0);
+    }
+
+    #[inline(always)]
+    pub(crate) fn target(&self) -> u64 {
+        self.known.target
+    }
+
+    /// Notes whose framebuffer, viewport and scissor have just been set.
+    pub(crate) fn set_target(&mut self, serial: u64) {
+        self.known.target = serial;
     }
 
     #[inline(always)]
@@ -272,6 +285,7 @@ impl Cache {
 
     #[inline(always)]
     pub(crate) fn set_scissor(&mut self, gl: Gl<'_>, scissor: Option<Rect>) {
+        self.known.target = 0;
         if update(&mut self.known.scissor, Some(scissor), &mut self.state_changes) {
             switch(gl, glow::SCISSOR_TEST, scissor.is_some());
             if let Some(rect) = scissor {

@@ -1,26 +1,23 @@
-//! Draws and dispatches: where types have been checked by the compiler, and sizes are checked here.
+//! Draws: where types have been checked by the compiler, and sizes are checked here.
 
 use std::cell::{RefCell, RefMut};
 use std::ops::Range;
 
 use glow::HasContext;
 
-use super::bind::{Arguments, Globals};
+use super::bind::Arguments;
 use super::context::{Context, Gl};
 use super::direct::Direct;
-use super::format::Class;
+use super::fit::{fit_outputs, fit_state};
 use super::geometry::RawGeometry;
 use super::link::Linked;
 use super::mesh::{RawMesh, check_reach};
 use super::program::{Family, RawProgram};
-use super::target::Framebuffer;
 use super::vertex_array::{InstanceSource, VertexArrays};
 use crate::bindings::uniform::Record;
-use crate::bindings::{ComputeShader, DrawShader, Has, Primitives, Scalar, ShaderInfo, Uniforms};
-use crate::error::{ensure, fail};
-use crate::{
-    Blend, BlendPart, Factor, Geometry, Gpu, Primitive, Program, RenderState, Result, Target,
-};
+use crate::bindings::{DrawShader, Has, Primitives, ShaderInfo, Uniforms};
+use crate::error::ensure;
+use crate::{Geometry, Primitive, Program, Result, Target};
 
 impl Target {
     /// Draws a `&Mesh` or a [`Geometry`]. `uniforms` holds the shader's values, textures and blocks.
@@ -50,32 +47,6 @@ impl Target {
     }
 }
 
-impl Gpu {
-    /// Runs so many work groups of a compute shader. All later calls see what it wrote.
-    pub fn dispatch<S: ComputeShader>(
-        &self,
-        program: &Program<S>,
-        groups: [u32; 3],
-        uniforms: &S::Uniforms<'_>,
-    ) -> Result {
-        record(self.context(), S::INFO, uniforms, |record| {
-            dispatch(
-                self.context(),
-                &program.raw,
-                groups,
-                Arguments { record, globals: &Globals::default() },
-            )
-        })
-    }
-}
-
-impl<S: ComputeShader> Program<S> {
-    /// The fewest work groups that have so many invocations in each direction.
-    pub fn groups_for(&self, invocations: [u32; 3]) -> [u32; 3] {
-        std::array::from_fn(|axis| invocations[axis].div_ceil(S::WORKGROUP[axis]))
-    }
-}
-
 /// Records `uniforms` in the context's spare memory, for `run`.
 #[inline]
 pub(crate) fn record(
@@ -99,7 +70,7 @@ fn draw_recording<S: DrawShader>(
     uniforms: &impl Uniforms,
 ) -> Result {
     record(target.context(), S::INFO, uniforms, |record| {
-        draw(target, program, &geometry, Arguments { record, globals: &Globals::default() })
+        draw(target, program, &geometry, Arguments::without_globals(record))
     })
 }
 
@@ -110,31 +81,6 @@ pub(crate) fn draw(
     arguments: Arguments<'_>,
 ) -> Result {
     Prepared::new(target, program, arguments)?.draw(geometry.call())
-}
-
-pub(crate) fn dispatch(
-    context: &Context,
-    program: &RawProgram,
-    groups: [u32; 3],
-    arguments: Arguments<'_>,
-) -> Result {
-    context.check_owns(&program.family.context, "the program")?;
-    context.caps.require(430, 310, "compute shaders")?;
-    let most = context.caps.limits.work_groups;
-    ensure!(
-        groups.iter().zip(&most).all(|(count, most)| count <= most),
-        Limit,
-        "{groups:?} work groups are past the driver's {most:?}"
-    );
-    let mut linked = program.linked()?;
-    let gl = context.enter()?;
-    arguments.apply(gl, &program.family, &mut linked, &[])?;
-    // SAFETY: the context has compute shaders, and every slot of the program is filled.
-    unsafe {
-        gl.dispatch_compute(groups[0], groups[1], groups[2]);
-        gl.memory_barrier(glow::ALL_BARRIER_BITS);
-    }
-    Ok(())
 }
 
 /// The vertices and instances of one draw call.
@@ -184,14 +130,8 @@ impl<'a> Prepared<'a> {
         }
         let gl = target.bind()?;
         let channels = linked.fits.1;
-        gl.cache().set_keyed_state(
-            gl,
-            (program.state_serial, framebuffer.serial, channels),
-            || {
-                check_blend(family.info, &program.state, framebuffer)?;
-                fit_state(gl, program.state, framebuffer, channels)
-            },
-        )?;
+        let state = || fit_state(gl, family.info, program.state, framebuffer, channels);
+        gl.cache().set_keyed_state(gl, (program.state_serial, framebuffer.serial), state)?;
         Ok(Self { gl, family, linked })
     }
 
@@ -308,84 +248,4 @@ fn within(range: Range<usize>, len: usize, what: &str) -> Result<(i32, i32)> {
         "{range:?} is no range of the {len} {what} that can be drawn"
     );
     Ok((range.start as i32, range.len() as i32))
-}
-
-/// Checks a shader's outputs against a target, and gives the channels that they fill.
-#[cold]
-fn fit_outputs(info: &ShaderInfo, framebuffer: &Framebuffer) -> Result<[bool; 4]> {
-    if info.outputs.is_empty() {
-        return Ok([false; 4]);
-    }
-    let (shader, mut alpha) = (info.name, false);
-    for (index, format) in (0..).zip(&framebuffer.formats) {
-        let Some(output) = info.outputs.iter().find(|output| output.location == index) else {
-            fail!(
-                Mismatch,
-                "the shader `{shader}` has no output for the target's attachment {index}"
-            );
-        };
-        let class = match output.ty.scalar {
-            Scalar::Int => Class::Int,
-            Scalar::Uint => Class::Uint,
-            _ => Class::Float,
-        };
-        let (name, components) = (output.name, usize::from(output.ty.rows));
-        ensure!(
-            class == format.class && components >= format.channels().min(3),
-            Mismatch,
-            "the output `{name}` of `{shader}` is {components} x {class:?}, and cannot go to {}",
-            format.name
-        );
-        alpha |= components == 4;
-    }
-    // The alpha of a `vec3` is undefined, so leave the target's as it is.
-    Ok([true, true, true, alpha])
-}
-
-/// The alpha of an output with fewer than four components is undefined.
-fn check_blend(info: &ShaderInfo, state: &RenderState, framebuffer: &Framebuffer) -> Result {
-    let BlendPart { source, destination, .. } = state.blend.color;
-    let reads_alpha = [source, destination].iter().any(|factor| {
-        matches!(factor, Factor::SrcAlpha | Factor::OneMinusSrcAlpha | Factor::SrcAlphaSaturate)
-    });
-    let mut blended = info.outputs.iter().filter(|output| {
-        (output.location as usize) < framebuffer.formats.len() && output.ty.scalar == Scalar::Float
-    });
-    match blended.find(|output| reads_alpha && output.ty.rows < 4) {
-        Some(output) => fail!(
-            Mismatch,
-            "the blend reads alpha, and the output `{}` of `{}` has none; make it a `vec4`",
-            output.name,
-            info.name
-        ),
-        None => Ok(()),
-    }
-}
-
-/// A program's state, as far as it applies to a target of which it fills these channels.
-fn fit_state(
-    gl: Gl<'_>,
-    mut state: RenderState,
-    framebuffer: &Framebuffer,
-    channels: [bool; 4],
-) -> Result<RenderState> {
-    state.color_mask =
-        std::array::from_fn(|channel| state.color_mask[channel] && channels[channel]);
-    state.srgb_write &= framebuffer.may_encode();
-    let mut formats = framebuffer.formats.iter();
-    ensure!(
-        state.srgb_write
-            || gl.caps().srgb_control
-            || !formats.clone().any(|format| format.is_srgb()),
-        Unsupported,
-        "on ES, `srgb_write = false` needs GL_EXT_sRGB_write_control"
-    );
-    ensure!(
-        state.blend == Blend::NONE
-            || gl.caps().float_blending
-            || !formats.any(|format| format.is_float32()),
-        Unsupported,
-        "on ES, blending to 32-bit floats needs GL_EXT_float_blend"
-    );
-    Ok(state)
 }

@@ -84,7 +84,7 @@ impl Publication {
     }
 }
 
-/// The last good shaders and the latest error of each manifest.
+/// The last good shaders and the latest error of each manifest. Of namesakes, the last counts.
 type Snapshot = Vec<Arc<Publication>>;
 
 /// What a thread of its own has last read, so that a frame never waits for the disk.
@@ -152,7 +152,7 @@ impl Reader {
             // On Windows this can fail while the file is being replaced; the next round has it.
             let Ok(text) = fs::read_to_string(&path) else { continue };
             let mut publication = match Publication::parse(&text) {
-                Some(publication) if concerns_us(&publication.folder) => publication,
+                Some(publication) if nearness(&publication.folder).is_some() => publication,
                 Some(_) => Publication::default(),
                 None => {
                     let error = format!("{} is from another version of defshader", path.display());
@@ -165,7 +165,11 @@ impl Reader {
             self.files.insert(path, (stamp, Arc::new(publication)));
             changed = true;
         }
-        changed.then(|| self.files.values().map(|file| file.1.clone()).collect())
+        changed.then(|| {
+            let mut snapshot: Snapshot = self.files.values().map(|file| file.1.clone()).collect();
+            snapshot.sort_by_cached_key(|publication| nearness(&publication.folder));
+            snapshot
+        })
     }
 }
 
@@ -247,17 +251,16 @@ impl Live {
     }
 }
 
-/// Packages in one workspace share a target folder. Under `cargo run`, leave out the manifests
-/// that lie neither in this package nor above it.
-fn concerns_us(folder: &Path) -> bool {
+/// How many folders a manifest's path has in common with that of the package that `cargo run` has
+/// started, or `None` if it is of another workspace. Projects can share a target folder.
+fn nearness(folder: &Path) -> Option<usize> {
     let package = env::var_os("CARGO_MANIFEST_DIR").and_then(|path| fs::canonicalize(path).ok());
-    let folder = fs::canonicalize(folder).ok();
-    let Some((package, folder)) = package.zip(folder) else { return true };
-    let in_other_package = |folder: &Path| {
-        let root = folder.ancestors().find(|folder| folder.join("Cargo.toml").exists());
-        root.is_some_and(|root| !package.starts_with(root))
+    let Some((package, folder)) = package.zip(fs::canonicalize(folder).ok()) else {
+        return Some(0);
     };
-    !in_other_package(&folder)
+    let workspace = folder.ancestors().filter(|above| above.join("Cargo.toml").exists()).last();
+    let common = package.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    workspace.is_none_or(|workspace| package.starts_with(workspace)).then_some(common)
 }
 
 impl Gpu {
@@ -282,6 +285,18 @@ mod tests {
         let stages = [(("300es".into(), 2), vec![(Stage::Fragment, "shader x 1\n".into())])].into();
         let shaders = [("lit".into(), Arc::new(Published { interface_hash: 255, stages }))].into();
         assert_eq!(publication.shaders, shaders);
+    }
+
+    #[test]
+    fn a_sibling_package_concerns_us_less_and_another_workspace_not_at_all() {
+        let own = Path::new(env!("CARGO_MANIFEST_DIR"));
+        assert!(nearness(&own.join("src")) > nearness(&own.join("..")));
+        assert!(nearness(&own.join("..")).is_some());
+        let other = env::temp_dir().join(format!("defshader-other-{}", std::process::id()));
+        fs::create_dir_all(&other).unwrap();
+        fs::write(other.join("Cargo.toml"), "").unwrap();
+        assert_eq!(nearness(&other), None);
+        fs::remove_dir_all(other).unwrap();
     }
 
     #[test]

@@ -27,7 +27,7 @@ pub(crate) struct RawProgram {
     pub(crate) family: Rc<Family>,
     pub(crate) variant: usize,
     pub(crate) state: RenderState,
-    /// The same only for programs with the same state.
+    /// The same only for programs of one shader with one state.
     pub(crate) state_serial: u64,
 }
 

@@ -24,6 +24,8 @@ pub(crate) struct Storage {
     pub(crate) buffer: Option<Buffer>,
     /// The first and last level that samplers see.
     window: Cell<(u32, u32)>,
+    /// Whether it has ever been attached to a target.
+    pub(crate) attached: Cell<bool>,
 }
 
 /// The levels of a whole chain of mipmaps.
@@ -101,7 +103,8 @@ impl Storage {
         let object = Object::new(context, kind)?;
         // This is OpenGL's initial range of levels.
         let window = Cell::new((0, 1000));
-        let storage = Self { object, shape, format, extent, levels, buffer, window };
+        let storage =
+            Self { object, shape, format, extent, levels, buffer, window, attached: false.into() };
         let gl = context.enter()?;
         gl.forget_errors();
         if renderbuffer {

@@ -80,6 +80,8 @@ pub struct Target {
     viewport: Rect,
     /// Always within the framebuffer.
     scissor: Option<Rect>,
+    /// The same only for targets with the same framebuffer, viewport and scissor.
+    serial: u64,
 }
 
 #[derive(Debug)]
@@ -142,7 +144,12 @@ impl Gpu {
 
 impl Target {
     pub(crate) fn new(framebuffer: Framebuffer) -> Self {
-        Self { viewport: framebuffer.rect(), scissor: None, framebuffer: Rc::new(framebuffer) }
+        Self {
+            viewport: framebuffer.rect(),
+            scissor: None,
+            serial: serial(),
+            framebuffer: Rc::new(framebuffer),
+        }
     }
 
     /// The width and height of the attachments.
@@ -164,13 +171,17 @@ impl Target {
     /// The same pixels, with another viewport. Clears, blits and read-backs keep to it too.
     #[must_use]
     pub fn with_viewport(&self, viewport: Rect) -> Self {
-        Self { viewport, ..self.clone() }
+        Self { viewport, serial: serial(), ..self.clone() }
     }
 
     /// The same pixels, of which only those in `scissor` can change.
     #[must_use]
     pub fn with_scissor(&self, scissor: Rect) -> Self {
-        Self { scissor: Some(scissor.intersection(self.framebuffer.rect())), ..self.clone() }
+        Self {
+            scissor: Some(scissor.intersection(self.framebuffer.rect())),
+            serial: serial(),
+            ..self.clone()
+        }
     }
 
     /// Names it in debuggers and driver messages.
@@ -190,6 +201,13 @@ impl Target {
     #[inline(always)]
     pub(crate) fn bind(&self) -> Result<Gl<'_>> {
         let gl = self.context().enter()?;
+        if gl.cache().target() != self.serial {
+            self.switch_to(gl)?;
+        }
+        Ok(gl)
+    }
+
+    fn switch_to(&self, gl: Gl<'_>) -> Result {
         let (Rect { width, height, .. }, most) = (self.viewport, gl.caps().limits.viewport);
         ensure!(
             width <= most[0] && height <= most[1],
@@ -200,7 +218,8 @@ impl Target {
         cache.bind_framebuffer(gl, self.framebuffer.object.as_ref());
         cache.set_viewport(gl, self.viewport);
         cache.set_scissor(gl, self.scissor);
-        Ok(gl)
+        cache.set_target(self.serial);
+        Ok(())
     }
 
     /// Makes clears and blits go to the viewport, whatever the last draw masked.

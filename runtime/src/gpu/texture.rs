@@ -150,10 +150,11 @@ impl View {
     /// Whether it shows texels of one of these surfaces.
     #[inline(always)]
     pub(crate) fn shows_any(&self, surfaces: &[Surface]) -> bool {
-        surfaces.iter().any(|surface| {
-            Rc::ptr_eq(&surface.storage, &self.storage)
-                && (self.levels.0..=self.levels.1).contains(&surface.level)
-        })
+        self.storage.attached.get()
+            && surfaces.iter().any(|surface| {
+                Rc::ptr_eq(&surface.storage, &self.storage)
+                    && (self.levels.0..=self.levels.1).contains(&surface.level)
+            })
     }
 
     /// Whether it can be bound to a sampler or image of this shape.

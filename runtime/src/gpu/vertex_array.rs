@@ -100,24 +100,16 @@ impl VertexArrays {
         let array = &mut self.0[index];
         gl.cache().bind_vertex_array(gl, &array.object);
 
-        let (serial, layout) = instances.map_or((0, InstanceLayout::of::<()>()), |from| {
-            (from.buffer.object.serial, from.layout)
-        });
-        if !array
-            .instances
-            .is_some_and(|old| (old.0, old.2) == (serial, first) && old.1.same(layout))
-        {
-            array.instances = None;
-            array.connect(gl, family, true, |name| {
-                let (buffer, stride) = (instances?.buffer, layout.stride);
-                Some(Column {
-                    buffer,
-                    attribute: layout.find(name)?,
-                    stride,
-                    start: first * stride,
-                })
-            })?;
-            array.instances = Some((serial, layout, first));
+        let pointed = match (&array.instances, instances) {
+            (Some((serial, ..)), None) => *serial == 0,
+            (Some((serial, layout, old_first)), Some(new)) => {
+                (*serial, *old_first) == (new.buffer.object.serial, first)
+                    && layout.same(new.layout)
+            }
+            (None, _) => false,
+        };
+        if !pointed {
+            array.point_at(gl, family, instances, first)?;
         }
         if array.defaults != 0 {
             set_defaults(gl, family.info.inputs, array.defaults);
@@ -165,8 +157,28 @@ struct Column<'a> {
 }
 
 impl VertexArray {
-    /// Points the inputs of one rate at what `find` gives for their names. The array is bound.
+    /// Feeds the inputs for each instance, from the element `first` on. The array is bound.
     #[inline(never)]
+    fn point_at(
+        &mut self,
+        gl: Gl<'_>,
+        family: &Family,
+        instances: Option<InstanceSource<'_>>,
+        first: usize,
+    ) -> Result {
+        let (serial, layout) = instances.map_or((0, InstanceLayout::of::<()>()), |from| {
+            (from.buffer.object.serial, from.layout)
+        });
+        self.instances = None;
+        self.connect(gl, family, true, |name| {
+            let (buffer, stride) = (instances?.buffer, layout.stride);
+            Some(Column { buffer, attribute: layout.find(name)?, stride, start: first * stride })
+        })?;
+        self.instances = Some((serial, layout, first));
+        Ok(())
+    }
+
+    /// Points the inputs of one rate at what `find` gives for their names. The array is bound.
     fn connect<'a>(
         &mut self,
         gl: Gl<'_>,

@@ -16,10 +16,9 @@ use crate::gpu::bind::{Arguments, Globals};
 use crate::gpu::block::{block_bytes, check_block_size, with_bytes};
 use crate::gpu::buffer::Buffer;
 use crate::gpu::context::{Context, serial};
-use crate::gpu::draw;
 use crate::gpu::geometry::RawGeometry;
 use crate::gpu::program::RawProgram;
-use crate::gpu::texture;
+use crate::gpu::{compute, draw, texture};
 use crate::scene::cull::Frustum;
 use crate::shape::Shape;
 use crate::{
@@ -175,7 +174,7 @@ impl<'a> RenderContext<'a> {
         self.step(|context| context.target.clear(clear));
     }
 
-    /// Gives a block to all shaders that list it in `globals`, until it is set again or the frame ends.
+    /// Gives a block to all shaders that list it in `globals`, for the rest of the frame.
     pub fn set_global<B: Block>(&mut self, value: &B) {
         let (gpu, block) = (self.frame.context(), (TypeId::of::<B>(), B::NAME));
         self.step(|context| {
@@ -332,6 +331,6 @@ impl<'a> RenderContext<'a> {
         groups: [u32; 3],
     ) -> Result {
         let arguments = Arguments { record, globals: &self.resources.globals };
-        draw::dispatch(self.frame.context(), program, groups, arguments)
+        compute::dispatch(self.frame.context(), program, groups, arguments)
     }
 }

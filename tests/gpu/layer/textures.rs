@@ -6,7 +6,7 @@ use defshader::*;
 use crate::shaders::*;
 use crate::support::*;
 
-/// Samples at `at` with one variant of `every_sampler`. The slots that `give` leaves hold placeholders.
+/// Samples with one variant of `every_sampler`. The slots that are not named hold placeholders.
 macro_rules! sample {
     ($gpu:expr, $variant:ident, $at:expr $(, $slot:ident: $texture:expr)*) => {{
         let gpu = &$gpu;
