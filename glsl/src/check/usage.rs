@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Checker;
 use crate::arena::Id;
 use crate::language::names::Symbol;
-use crate::tree::{ExprKind, FunctionId, Item, Storage, Ty, Variable, VariableId};
+use crate::tree::{ExprKind, Field, FunctionId, Item, Storage, Ty, Variable, VariableId};
 use crate::{Code, Span, Stage};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,6 +46,28 @@ impl Checker<'_> {
         }
         if self.module.main.is_some() {
             self.warn_of_unwritten_outputs();
+        }
+        if self.module.language.may_go_to_webgl() {
+            self.warn_of_deep_structs();
+        }
+    }
+
+    fn warn_of_deep_structs(&mut self) {
+        let (types, mut levels) = (&self.module.types, Vec::new());
+        for (_, declared) in types.structs.iter() {
+            let inner = |field: &Field| match types.innermost(field.ty) {
+                Ty::Struct(id) => levels[id.index()],
+                _ => 0,
+            };
+            let level = 1 + declared.fields.iter().map(inner).max().unwrap_or(0);
+            if level == 5 && declared.used && !declared.is_block {
+                self.report.add(
+                    Code::WebGl,
+                    declared.span,
+                    "WebGL2 refuses structs nested over 4 deep",
+                );
+            }
+            levels.push(level);
         }
     }
 

@@ -60,6 +60,7 @@ codes! {
     MissingReturn "G0903" "A path through a function returns no value."
     IgnoredExtension "G0904" "An unsupported extension is enabled, and is ignored."
     Constant "G0905" "An option or constant is hidden by another definition, or seems to be misspelt."
+    WebGl "G0906" "Valid `300es` code that WebGL2 refuses."
 }
 
 impl Code {

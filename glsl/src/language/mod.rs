@@ -57,6 +57,10 @@ impl Language {
         self.strict && self.version.is_es()
     }
 
+    pub fn may_go_to_webgl(&self) -> bool {
+        !self.strict && !self.version.has(330, 310)
+    }
+
     fn has_old_spellings(&self) -> bool {
         !self.strict || self.compatibility || !self.version.has(420, 300)
     }

@@ -94,6 +94,7 @@ pub(crate) struct Summary {
     pub opaque: bool,
     /// Samplers, images and counters, with an array of them counted once.
     pub opaque_fields: u32,
+    pub array: bool,
     pub unsized_array: bool,
 }
 
@@ -125,6 +126,7 @@ impl Types {
         let summary = Summary {
             components: inner.components.saturating_mul(length.unwrap_or(1)),
             depth: inner.depth + 1,
+            array: true,
             unsized_array: inner.unsized_array || length.is_none(),
             ..inner
         };
@@ -150,6 +152,7 @@ impl Types {
             depth: all.depth.max(one.depth + 1),
             scalars: all.scalars | one.scalars,
             opaque: all.opaque | one.opaque,
+            array: all.array | one.array,
             opaque_fields: all.opaque_fields.saturating_add(one.opaque_fields),
             unsized_array: false,
         };

@@ -106,3 +106,20 @@ fn a_qualifier_at_the_writing_end_holds_until_430() {
         }
     }
 }
+
+#[test]
+fn what_only_webgl_refuses_is_a_warning_for_300es() {
+    let deep = "struct A { int a; }; struct B { A a; }; struct C { B a; }; struct D { C a[2]; }; struct E { D a; } e";
+    for statement in ["x = b ? x : y", "g(), g()", deep] {
+        let text =
+            format!("uniform bool b; void g() {{}} void main() {{ int x[2], y[2]; {statement}; }}");
+        let codes = |target| {
+            outcome("vert", &text, Some(target))
+                .diagnostics
+                .iter()
+                .map(|found| found.code.id())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!((codes("300es"), codes("310es"), codes("330")), (vec!["G0906"], vec![], vec![]));
+    }
+}

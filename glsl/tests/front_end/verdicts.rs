@@ -96,7 +96,8 @@ fn every_code_has_a_case() {
     let cases = include_str!("cases/invalid.txt");
     // These need more than one line of GLSL, and have tests of their own. No GLSL is known that naga
     // refuses: the lowering's test breaks its output to see that.
-    let elsewhere = [Code::Constant, Code::Limit, Code::Link, Code::Unused, Code::Naga];
+    let elsewhere =
+        [Code::Constant, Code::WebGl, Code::Limit, Code::Link, Code::Unused, Code::Naga];
     for code in Code::ALL.iter().filter(|code| !elsewhere.contains(code)) {
         assert!(cases.contains(code.id()), "{code:?}");
     }

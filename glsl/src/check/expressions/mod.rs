@@ -150,10 +150,7 @@ impl Checker<'_> {
             Written::Binary(op, left, right) => self.binary(op, left, right, span),
             Written::Assign(op, target, value) => self.assign(op, target, value, span),
             Written::Select(condition, yes, no) => self.select(condition, yes, no, span),
-            Written::Sequence(first, second) => {
-                let (first, second) = (self.value(first), self.value(second));
-                self.add(ExprKind::Sequence(first, second), self.ty(second), span)
-            }
+            Written::Sequence(first, second) => self.sequence(first, second, span),
             Written::Index(base, index) => self.index(base, index, span),
             Written::Field(base, name) => self.field(base, name, span),
             Written::Call(callee, arguments) => self.call(callee, arguments, span),

@@ -2,6 +2,7 @@
 
 use super::conversions::conversion;
 use crate::check::Checker;
+
 use crate::parse::syntax;
 use crate::parse::{BinaryOp, Step, UnaryOp};
 use crate::tree::{Expr, ExprId, ExprKind, Ty};
@@ -158,6 +159,29 @@ impl Checker<'_> {
         self.add(ExprKind::Assign(op, target, value), ty, span)
     }
 
+    pub(super) fn sequence(
+        &mut self,
+        first: syntax::ExprId,
+        second: syntax::ExprId,
+        span: Span,
+    ) -> ExprId {
+        let (first, second) = (self.value(first), self.value(second));
+        for operand in [first, second] {
+            self.keep_to_webgl(",", self.ty(operand), span);
+        }
+        self.add(ExprKind::Sequence(first, second), self.ty(second), span)
+    }
+
+    /// Warns of what native drivers take in 300es, and browsers do not.
+    fn keep_to_webgl(&mut self, op: &str, ty: Ty, span: Span) {
+        if self.module.language.may_go_to_webgl()
+            && (ty == Ty::Void || self.module.types.summary(ty).array)
+        {
+            let message = format!("WebGL2 refuses `{op}` on `void` and on what holds an array");
+            self.error(Code::WebGl, span, message).help("write it as statements");
+        }
+    }
+
     pub(super) fn select(
         &mut self,
         condition: syntax::ExprId,
@@ -176,6 +200,7 @@ impl Checker<'_> {
                 Some("both results must have one type"),
             );
         };
+        self.keep_to_webgl("?:", ty, span);
         let (yes, no) = (self.cast(yes, ty), self.cast(no, ty));
         let both = self.module.exprs[yes].constant.zip(self.module.exprs[no].constant);
         let constant = (self.module.constant(condition).zip(both))
