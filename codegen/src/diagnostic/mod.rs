@@ -6,7 +6,6 @@ mod render;
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
 pub use code::Code;
 use defshader_glsl::{Span, closest};
@@ -91,8 +90,7 @@ pub struct Place {
 /// The line to show, and the bytes of that line to underline.
 #[derive(Clone, Debug)]
 pub(crate) struct Excerpt {
-    pub text: Arc<str>,
-    pub line: Range<usize>,
+    pub line: Box<str>,
     pub marked: Range<usize>,
 }
 

@@ -75,7 +75,7 @@ fn show<'a>(
     let Some(excerpt) = &place.excerpt else {
         return group.element(Origin::path(path).line(place.line).char_column(place.column));
     };
-    let snippet = Snippet::source(&excerpt.text[excerpt.line.clone()]);
+    let snippet = Snippet::source(&*excerpt.line);
     let mark = kind.span(excerpt.marked.clone()).label(label);
     group.element(snippet.path(path).line_start(place.line).annotation(mark))
 }

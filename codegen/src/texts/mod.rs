@@ -69,8 +69,13 @@ impl Texts {
             let message = format!("it is larger than the limit of {} MiB", FILE_BYTES >> 20);
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
         }
-        let real_path = path.canonicalize()?;
-        let id = match files.by_real_path.get(&real_path) {
+        // Real paths tell two spellings of one file from two files, so a lone file needs none.
+        if let (1, Some((first, &id))) = (files.by_path.len(), files.by_path.iter().next()) {
+            let real_path = first.canonicalize()?;
+            files.by_real_path.insert(real_path, id);
+        }
+        let real_path = (!files.by_path.is_empty()).then(|| path.canonicalize()).transpose()?;
+        let id = match real_path.as_ref().and_then(|real_path| files.by_real_path.get(real_path)) {
             Some(&id) => id,
             None => {
                 let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
@@ -81,7 +86,7 @@ impl Texts {
                 self.add_file(path, &bytes)
             }
         };
-        files.by_real_path.insert(real_path, id);
+        files.by_real_path.extend(real_path.map(|real_path| (real_path, id)));
         files.by_path.insert(path.to_owned(), id);
         Ok(id)
     }
@@ -89,9 +94,12 @@ impl Texts {
     /// Adds a file's contents without reading anything.
     pub fn add_file(&self, path: &Path, bytes: &[u8]) -> SourceId {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let bad_byte = str::from_utf8(bytes).err().map(|error| error.valid_up_to());
+        let (text, bad_byte) = match str::from_utf8(bytes) {
+            Ok(text) => (text.into(), None),
+            Err(error) => (String::from_utf8_lossy(bytes).into(), Some(error.valid_up_to())),
+        };
         let origin = Origin::File { path: path.to_owned(), bad_byte, line_starts: OnceLock::new() };
-        self.add(String::from_utf8_lossy(bytes).into(), origin)
+        self.add(text, origin)
     }
 
     pub fn add_derived(&self, derived: Derived) -> SourceId {
@@ -157,11 +165,8 @@ impl Texts {
             file: tidy(path).display().to_string(),
             line,
             column: text[from..start].chars().count() + 1,
-            excerpt: (to - from <= LONGEST_EXCERPT).then(|| Excerpt {
-                text: text.clone(),
-                line: from..to,
-                marked,
-            }),
+            excerpt: (to - from <= LONGEST_EXCERPT)
+                .then(|| Excerpt { line: text[from..to].into(), marked }),
         }
     }
 

@@ -62,8 +62,8 @@ pub fn run(table: &mut Table) -> Result {
 fn build(folder: &Path) -> Command {
     let mut command = cargo("build --offline");
     command.current_dir(folder).env_remove("CARGO_TARGET_DIR");
-    // Else rustc would reuse all of its earlier work on the bindings.
-    command.args(["--config", "profile.dev.package.bench.incremental=false"]);
+    // Crates from git or a registry are not built incrementally, and here ours come by path.
+    command.env("CARGO_INCREMENTAL", "0");
     command
 }
 
