@@ -20,8 +20,8 @@ pub(crate) enum Indexed {
 /// The serial that stands for the screen's framebuffer.
 const SCREEN: u64 = u64::MAX;
 
-/// The serials of a program's state and of a framebuffer.
-pub(crate) type StateKey = (u64, u64);
+/// The serials of a program's state and of a framebuffer, and the outputs that its variant lacks.
+pub(crate) type StateKey = (u64, u64, u64);
 
 #[derive(Debug, Default)]
 struct Known {

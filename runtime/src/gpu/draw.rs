@@ -126,12 +126,16 @@ impl<'a> Prepared<'a> {
         target.context().check_owns(&family.context, "the program")?;
         let mut linked = program.linked()?;
         if linked.fits.0 != framebuffer.serial {
-            linked.fits = (framebuffer.serial, fit_outputs(family.info, framebuffer)?);
+            linked.fits = (framebuffer.serial, fit_outputs(linked.outputs, framebuffer)?);
         }
         let gl = target.bind()?;
-        let channels = linked.fits.1;
-        let state = || fit_state(gl, family.info, program.state, framebuffer, channels);
-        gl.cache().set_keyed_state(gl, (program.state_serial, framebuffer.serial), state)?;
+        let (channels, outputs) = (linked.fits.1, linked.outputs);
+        let state = || fit_state(gl, outputs, program.state, framebuffer, channels);
+        gl.cache().set_keyed_state(
+            gl,
+            (program.state_serial, framebuffer.serial, outputs.lacking),
+            state,
+        )?;
         Ok(Self { gl, family, linked })
     }
 

@@ -3,6 +3,7 @@
 use glow::HasContext;
 
 use super::context::{Gl, Object, ObjectKind};
+use super::fit::Outputs;
 use super::program::Family;
 use super::switches::Switches;
 use super::value::Value;
@@ -16,6 +17,7 @@ pub(crate) struct Linked {
     /// One for each slot.
     pub(crate) places: Vec<Place>,
     pub(crate) switches: Switches,
+    pub(crate) outputs: Outputs,
     /// Whether it can write to buffers or images.
     pub(crate) writes: bool,
     /// Whether it would notice being drawn as one of many instances.
@@ -67,6 +69,7 @@ impl Linked {
             object,
             places,
             switches,
+            outputs: Outputs::of(info, stages),
             writes,
             reads_instance_id: stages.iter().any(|(_, text)| {
                 text.contains("gl_InstanceID") || text.contains("gl_BaseInstance")

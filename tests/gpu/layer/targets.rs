@@ -157,6 +157,21 @@ fn outputs_go_to_attachments_of_their_kind() -> Result {
 }
 
 #[test]
+fn each_variant_is_checked_by_its_own_outputs() -> Result {
+    let gpu = gpu();
+    let [a, b, c] = [BLACK; 3].map(|color| gpu.texel(color));
+    let (target, program) =
+        (gpu.target().color(&a).color(&b).color(&c).build()?, gpu.program::<SomeOutputs>()?);
+    let draw = |both| {
+        target.draw(&program.variant(SomeOutputsOptions { both })?, Geometry::vertices(3), &())
+    };
+    draw(true)?;
+    assert_eq!([b.read::<[u8; 4]>()?, c.read()?], [[GREEN], [BLUE]]);
+    refused(draw(false), ErrorKind::Mismatch, "attachment 2");
+    Ok(())
+}
+
+#[test]
 fn a_blend_cannot_read_an_alpha_that_the_output_lacks() -> Result {
     let gpu = gpu();
     let (canvas, program) = (gpu.canvas(1, 1), gpu.program::<ThreeOutputs>()?);
