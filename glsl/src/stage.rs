@@ -19,8 +19,8 @@ pub struct Input<'a> {
     /// With a target, a `#version` line is optional and the text is desktop GLSL with 460's
     /// conversions. The target decides which features exist, and `GL_ES` and `__VERSION__`.
     pub target: Option<Version>,
-    /// Constants and option values. Code sees each as a `const` that it may redeclare, and `#if`
-    /// sees the integers and booleans. All but `false` count as defined for `#ifdef`.
+    /// Constants and option values. Code sees each as a `const`, and `#if` sees the integers and
+    /// booleans. All but `false` count as defined for `#ifdef`. Hiding one with another value is a warning.
     pub constants: &'a [(String, Value)],
 }
 

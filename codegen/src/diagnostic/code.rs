@@ -1,32 +1,8 @@
 //! The one table of the generator's error and warning codes.
 
-macro_rules! codes {
-    ($($name:ident $id:literal $summary:literal)*) => {
-        /// A kind of fault in the definitions. Faults in GLSL have the front end's codes.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[non_exhaustive]
-        pub enum Code {
-            $(#[doc = $summary] $name,)*
-        }
-
-        impl Code {
-            /// Every code, in the order of their ids.
-            pub const ALL: &[Self] = &[$(Self::$name,)*];
-
-            /// The stable id, such as `D0201`.
-            pub const fn id(self) -> &'static str {
-                match self { $(Self::$name => $id,)* }
-            }
-
-            /// One sentence on what the code means.
-            pub const fn summary(self) -> &'static str {
-                match self { $(Self::$name => $summary,)* }
-            }
-        }
-    };
-}
-
-codes! {
+defshader_glsl::codes! {
+    /// A kind of fault in the definitions. Faults in GLSL have the front end's codes.
+    enum Code;
     Unreadable "D0101" "A file or folder is missing or cannot be read."
     Encoding "D0102" "A definition file is not UTF-8."
     Toml "D0103" "The text is not TOML."

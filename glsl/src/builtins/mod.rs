@@ -7,7 +7,7 @@ mod tests;
 mod variables;
 
 pub(crate) use functions::FUNCTIONS;
-pub(crate) use variables::{VARIABLES, VariableRow, is_fixed_function};
+pub(crate) use variables::{OPEN_ARRAY_LENGTH, VARIABLES, VariableRow, is_fixed_function};
 
 use std::sync::OnceLock;
 

@@ -5,6 +5,10 @@ use crate::language::extensions as ext;
 use crate::language::features::{self as feature, ALWAYS, DESKTOP, Feature, NEVER, since};
 use crate::tree::Storage::{self, In, Out, Private, Uniform};
 
+/// The most elements in a built-in array that has no size of its own: `gl_MaxClipDistances`,
+/// `gl_MaxCullDistances` and `gl_MaxDrawBuffers`.
+pub(crate) const OPEN_ARRAY_LENGTH: u32 = 8;
+
 /// Variables of one type.
 #[derive(Debug)]
 pub(crate) struct VariableRow {

@@ -6,7 +6,7 @@ use super::Checker;
 use crate::arena::Id;
 use crate::language::names::Symbol;
 use crate::tree::{ExprKind, Field, FunctionId, Item, Storage, Ty, Variable, VariableId};
-use crate::{Code, Span, Stage};
+use crate::{Code, Diagnostic, Span, Stage};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
@@ -21,8 +21,7 @@ impl Checker<'_> {
         self.mark_used();
         for (function, error) in std::mem::take(&mut self.unavailable) {
             if self.module.functions[function].used && self.said.insert(error.message.clone()) {
-                let slot = self.report.add(error.code, error.span, "");
-                *slot = error;
+                self.report.push(error);
             }
         }
         if self.report.errors > 0 {
@@ -235,11 +234,7 @@ impl Checker<'_> {
             {
                 let block = module.block_of(output).filter(|_| output.name == Symbol::EMPTY);
                 let name = &module.names[block.map_or(output.name, |block| block.name)];
-                self.report.add(
-                    Code::NeverWritten,
-                    output.span,
-                    format!("the output `{name}` is never written"),
-                );
+                self.report.push(Diagnostic::never_written(name, output.span));
             }
         }
     }

@@ -1,8 +1,11 @@
 //! The one table of the front end's error and warning codes.
 
+/// Makes an enum of codes from a table. The generator's own table uses it too.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! codes {
-    ($($name:ident $id:literal $summary:literal)*) => {
-        /// A kind of fault. Its [`id`](Self::id) never changes meaning.
+    ($(#[$about:meta])* enum Code; $($name:ident $id:literal $summary:literal)*) => {
+        $(#[$about])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Code {
@@ -13,7 +16,7 @@ macro_rules! codes {
             /// Every code, in the order of their ids.
             pub const ALL: &[Self] = &[$(Self::$name,)*];
 
-            /// The stable id, such as `G0301`.
+            /// The stable id: a letter and four digits.
             pub const fn id(self) -> &'static str {
                 match self { $(Self::$name => $id,)* }
             }
@@ -27,6 +30,8 @@ macro_rules! codes {
 }
 
 codes! {
+    /// A kind of fault. Its [`id`](Self::id) never changes meaning.
+    enum Code;
     Character "G0101" "A character that GLSL does not allow outside comments, or an unclosed comment."
     Number "G0102" "A number is malformed or too large."
     Directive "G0103" "A preprocessor directive is malformed, unknown or unbalanced."

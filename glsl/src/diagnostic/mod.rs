@@ -28,6 +28,10 @@ impl Diagnostic {
         Self { code, message: message.into(), span, help: None, labels: Vec::new() }
     }
 
+    pub(crate) fn never_written(output: &str, span: Span) -> Self {
+        Self::new(Code::NeverWritten, span, format!("the output `{output}` is never written"))
+    }
+
     pub(crate) fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help = Some(help.into());
         self
@@ -58,9 +62,13 @@ impl Report {
         span: Span,
         message: impl Into<String>,
     ) -> &mut Diagnostic {
-        self.errors += usize::from(!code.is_warning());
+        self.push(Diagnostic::new(code, span, message))
+    }
+
+    pub(crate) fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
+        self.errors += usize::from(!diagnostic.code.is_warning());
         let index = self.list.len();
-        self.list.push(Diagnostic::new(code, span, message));
+        self.list.push(diagnostic);
         &mut self.list[index]
     }
 }

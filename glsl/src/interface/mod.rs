@@ -115,11 +115,7 @@ pub struct StageLayout {
 
 impl Variable {
     pub(crate) fn never_written(&self) -> Diagnostic {
-        Diagnostic::new(
-            Code::NeverWritten,
-            self.span,
-            format!("the output `{}` is never written", self.name),
-        )
+        Diagnostic::never_written(&self.name, self.span)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Built-in variables: each is made when first named, and a few may be redeclared.
 
-use crate::builtins::VariableRow;
+use crate::builtins::{OPEN_ARRAY_LENGTH, VariableRow};
 use crate::check::Checker;
 use crate::check::scope::Entity;
 use crate::language::features;
@@ -19,8 +19,6 @@ const PER_VERTEX: [(&str, &str); 4] = [
     ("gl_CullDistance", "float[]"),
 ];
 const DEPTH_RANGE: [(&str, &str); 3] = [("near", "float"), ("far", "float"), ("diff", "float")];
-/// `gl_MaxClipDistances`.
-const DISTANCES: u32 = 8;
 
 impl Checker<'_> {
     /// What a name means, making the built-in variable or the caller's constant if it is one.
@@ -201,7 +199,7 @@ impl Checker<'_> {
             }
             () if again && words(old) != words(new) => "with two different layouts",
             () if old.mentioned && !again && !old.ty.is_array() => "after it is used",
-            () if types.count(new.ty).is_some_and(|length| length > DISTANCES) => {
+            () if types.count(new.ty).is_some_and(|length| length > OPEN_ARRAY_LENGTH) => {
                 "with over 8 elements"
             }
             () => "",
@@ -244,7 +242,7 @@ impl Checker<'_> {
                 own.ty == field.ty
                     || (own.ty.is_array()
                         && types.as_array(field.ty).is_some_and(|(element, length)| {
-                            element == Ty::FLOAT && length <= Some(DISTANCES)
+                            element == Ty::FLOAT && length <= Some(OPEN_ARRAY_LENGTH)
                         }))
             };
             all.iter().any(|own| own.name == field.name && same(own))

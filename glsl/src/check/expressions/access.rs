@@ -1,5 +1,6 @@
 //! Picking a part of a value: indices, fields, swizzles and `.length()`.
 
+use crate::builtins::OPEN_ARRAY_LENGTH;
 use crate::check::Checker;
 use crate::language::features;
 use crate::language::names::Symbol;
@@ -63,12 +64,11 @@ impl Checker<'_> {
     /// The greatest size that an array declared without one can take.
     fn implicit_limit(&self, array: ExprId) -> u32 {
         match self.module.root(array).map(|root| &self.module.variables[root]) {
-            // `gl_MaxClipDistances`, `gl_MaxCullDistances` and `gl_MaxDrawBuffers`.
             Some(root)
                 if root.builtin
                     && self.module.types.innermost(self.ty(array)).numeric().is_some() =>
             {
-                8
+                OPEN_ARRAY_LENGTH
             }
             _ => limits::COMPONENTS / self.module.types.components(self.ty(array)).max(1),
         }
