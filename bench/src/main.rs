@@ -120,10 +120,10 @@ impl Drop for Runner {
 
 /// Whether every peer draws our picture. Matrices are rounded differently, so some edges differ.
 fn compare(work: &Work) -> bool {
-    // By the third frame, what the render loop keeps is in use.
+    // By the last frame, the pools and what the render loop keeps are in use.
     let picture = |make| {
         let mut runner = Runner::new(make);
-        [false, false, true].map(|read| runner.frame(read)).concat()
+        [false, false, false, false, true].map(|read| runner.frame(read)).concat()
     };
     let ours = picture(&work.ours);
     let covered = ours.iter().filter(|pixel| pixel[..3] != [0; 3]).count();

@@ -20,6 +20,9 @@ pub(crate) enum Indexed {
 /// The serial that stands for the screen's framebuffer.
 const SCREEN: u64 = u64::MAX;
 
+/// No draw depends on these. Two let a mesh's vertices and indices both stay bound.
+const TRANSFER_POINTS: [u32; 2] = [glow::COPY_READ_BUFFER, glow::COPY_WRITE_BUFFER];
+
 /// The serials of a program's state and of a framebuffer, and the outputs that its variant lacks.
 pub(crate) type StateKey = (u64, u64, u64);
 
@@ -38,6 +41,8 @@ struct Known {
     /// What `state` was made from, if from a draw.
     state_key: Option<StateKey>,
     patch_vertices: u32,
+    /// The buffer at each of [`TRANSFER_POINTS`], and which was used last.
+    transfers: ([u64; 2], usize),
 }
 
 #[derive(Debug)]
@@ -248,6 +253,20 @@ impl Cache {
             // SAFETY: a live sampler of this context.
             unsafe { gl.bind_sampler(unit, Some(glow::NativeSampler(sampler.name))) };
         }
+    }
+
+    /// Binds a buffer for calls that change or read it, and gives the point.
+    #[inline]
+    pub(crate) fn bind_for_transfer(&mut self, gl: Gl<'_>, buffer: &Object) -> u32 {
+        let (bound, last) = &mut self.known.transfers;
+        *last = (*last ^ usize::from(bound[*last & 1] != buffer.serial)) & 1;
+        if std::mem::replace(&mut bound[*last], buffer.serial) != buffer.serial {
+            // SAFETY: a live buffer of this context.
+            unsafe {
+                gl.bind_buffer(TRANSFER_POINTS[*last], Some(glow::NativeBuffer(buffer.name)))
+            };
+        }
+        TRANSFER_POINTS[*last]
     }
 
     /// Binds the first `size` bytes of a buffer that has at least so many.

@@ -15,6 +15,7 @@ use glow::HasContext;
 use super::cache::Cache;
 use super::caps::Caps;
 use super::extras::Extras;
+use super::pool::Pool;
 use super::program::Programs;
 use super::sampling::Samplers;
 use super::texture::View;
@@ -87,6 +88,8 @@ pub(crate) struct Context {
     pub(crate) cache: RefCell<Cache>,
     pub(crate) kept: RefCell<Kept>,
     pub(crate) programs: RefCell<Programs>,
+    /// One for each layout of vertices. The meshes in a pool own it.
+    pub(super) pools: RefCell<Vec<Weak<Pool>>>,
     /// Those of the draw that is being made.
     pub(crate) blocks_in_use: RefCell<Record>,
     /// Memory that draws and uploads borrow, so that they do not allocate.
@@ -114,6 +117,7 @@ impl Context {
             extras,
             kept: RefCell::default(),
             programs: RefCell::default(),
+            pools: RefCell::default(),
             blocks_in_use: RefCell::default(),
             spare_record: Cell::default(),
             spare_bytes: Cell::default(),

@@ -1,6 +1,6 @@
 //! Draws: where types have been checked by the compiler, and sizes are checked here.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::RefMut;
 use std::ops::Range;
 
 use glow::HasContext;
@@ -13,7 +13,7 @@ use super::geometry::RawGeometry;
 use super::link::Linked;
 use super::mesh::{RawMesh, check_reach};
 use super::program::{Family, RawProgram};
-use super::vertex_array::{InstanceSource, VertexArrays};
+use super::vertex_array::InstanceSource;
 use crate::bindings::uniform::Record;
 use crate::bindings::{DrawShader, Has, Primitives, ShaderInfo, Uniforms};
 use crate::error::ensure;
@@ -92,14 +92,12 @@ pub(crate) struct Call<'a> {
     pub(crate) primitive: Option<Primitive>,
     pub(crate) instances: Option<InstanceSource<'a>>,
     pub(crate) instance_range: Range<usize>,
-    /// Used in place of the mesh's own, so that they can stay pointed at these instances.
-    pub(crate) vertex_arrays: Option<&'a RefCell<VertexArrays>>,
 }
 
 /// A target, a program, its state and its uniforms, all set. It holds while nothing else draws.
 pub(crate) struct Prepared<'a> {
-    gl: Gl<'a>,
-    family: &'a Family,
+    pub(super) gl: Gl<'a>,
+    pub(super) family: &'a Family,
     pub(crate) linked: RefMut<'a, Linked>,
 }
 
@@ -147,8 +145,8 @@ impl<'a> Prepared<'a> {
     #[inline(always)]
     pub(crate) fn draw(&self, call: Call<'_>) -> Result {
         let (gl, family) = (self.gl, self.family);
-        let contents = call.mesh.map(|mesh| mesh.contents.borrow());
-        let contents = contents.as_deref();
+        let mut held = call.mesh.map(RawMesh::contents_for_draw);
+        let contents = held.as_deref();
         let indices = contents.and_then(|mesh| mesh.indices.as_ref());
         if let (Some(mesh), Some(contents)) = (call.mesh, contents) {
             gl.context.check_owns(&mesh.context, "the mesh")?;
@@ -172,31 +170,71 @@ impl<'a> Prepared<'a> {
         let base =
             if call.instances.is_some() && gl.caps().has(420, 0) { first_instance } else { 0 };
         let pointed = call.instances.map_or(0, |_| (first_instance - base) as usize);
-        let mut arrays = match call.vertex_arrays.or(call.mesh.map(|mesh| &mesh.vertex_arrays)) {
-            Some(arrays) => arrays.borrow_mut(),
-            None => RefMut::map(gl.context.kept.borrow_mut(), |kept| &mut kept.vertex_arrays),
+        let indices = indices.map(|indices| (indices.ty, indices.size as i32));
+        // Many meshes with instances of their own would take turns at the pool's vertex array.
+        let may_pool = call.instances.is_none_or(|instances| instances.lane != 0)
+            && !self.linked.reads_vertex_id
+            && gl.caps().has(330, 320);
+        let (first_vertex, first_byte) = match call.mesh.zip(held.as_deref_mut()) {
+            Some((mesh, contents)) => 'bound: {
+                if may_pool && let Some(pooled) = contents.pooled(&mesh.context) {
+                    let store = &pooled.store;
+                    store.bind(gl, family, &store.contents(), call.instances, pointed)?;
+                    break 'bound (pooled.first_vertex, pooled.first_index_byte);
+                }
+                mesh.bind(gl, family, contents, call.instances, pointed)?;
+                (0, 0)
+            }
+            None => {
+                let arrays = &mut gl.context.kept.borrow_mut().vertex_arrays;
+                arrays.bind(gl, family, None, call.instances, pointed)?;
+                (0, 0)
+            }
         };
-        arrays.bind(gl, family, contents, call.instances, pointed)?;
         gl.cache().draw_calls += 1;
 
         let base = base as u32;
         // SAFETY: the indices lie in their buffer, each names a vertex that every buffer has, and
-        // the instances lie in theirs. A base instance is above zero only where the context has it.
+        // the instances lie in theirs. A pool has a copy of the whole mesh. The first vertex and
+        // the base instance are above zero only where the context has those calls.
         unsafe {
-            match indices.map(|indices| (indices.ty, first * indices.size as i32)) {
-                None if base > 0 => {
-                    gl.draw_arrays_instanced_base_instance(mode, first, count, instances, base);
+            match indices.map(|(ty, size)| (ty, first_byte + first * size)) {
+                None if base > 0 => gl.draw_arrays_instanced_base_instance(
+                    mode,
+                    first_vertex + first,
+                    count,
+                    instances,
+                    base,
+                ),
+                None if instances > 1 => {
+                    gl.draw_arrays_instanced(mode, first_vertex + first, count, instances)
                 }
-                None if instances > 1 => gl.draw_arrays_instanced(mode, first, count, instances),
-                None => gl.draw_arrays(mode, first, count),
+                None => gl.draw_arrays(mode, first_vertex + first, count),
                 Some((ty, offset)) if base > 0 => gl
                     .draw_elements_instanced_base_vertex_base_instance(
-                        mode, count, ty, offset, instances, 0, base,
+                        mode,
+                        count,
+                        ty,
+                        offset,
+                        instances,
+                        first_vertex,
+                        base,
                     ),
-                Some((ty, offset)) if instances > 1 => {
-                    gl.draw_elements_instanced(mode, count, ty, offset, instances);
-                }
-                Some((ty, offset)) => gl.draw_elements(mode, count, ty, offset),
+                Some((ty, offset)) => match (instances > 1, first_vertex > 0) {
+                    (true, true) => gl.draw_elements_instanced_base_vertex(
+                        mode,
+                        count,
+                        ty,
+                        offset,
+                        instances,
+                        first_vertex,
+                    ),
+                    (true, false) => gl.draw_elements_instanced(mode, count, ty, offset, instances),
+                    (false, true) => {
+                        gl.draw_elements_base_vertex(mode, count, ty, offset, first_vertex)
+                    }
+                    (false, false) => gl.draw_elements(mode, count, ty, offset),
+                },
             }
             if self.linked.writes {
                 gl.memory_barrier(glow::ALL_BARRIER_BITS);
@@ -207,7 +245,7 @@ impl<'a> Prepared<'a> {
 
     /// OpenGL's name for a primitive that the shader can take.
     #[inline(always)]
-    fn mode(&self, primitive: Primitive) -> Result<u32> {
+    pub(super) fn mode(&self, primitive: Primitive) -> Result<u32> {
         let (mode, given) = primitive.parts();
         let ShaderInfo { name, primitives: taken, .. } = *self.family.info;
         let fits = given == taken || (taken == Primitives::Any && given != Primitives::Patches);

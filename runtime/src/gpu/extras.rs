@@ -19,8 +19,19 @@ pub(crate) type TexImage3dMultisample = unsafe extern "system" fn(u32, i32, u32,
 type Logger = extern "system" fn(u32, u32, u32, u32, i32, *const c_char, *mut c_void);
 type SetLogger = unsafe extern "system" fn(Option<Logger>, *const c_void);
 
+type MultiDrawArrays = unsafe extern "system" fn(u32, *const c_void, i32, i32);
+type MultiDrawElements = unsafe extern "system" fn(u32, u32, *const c_void, i32, i32);
+
+/// `glMultiDrawArraysIndirect` and `glMultiDrawElementsIndirect`.
+#[derive(Clone, Copy)]
+pub(super) struct MultiDraw {
+    pub(super) arrays: MultiDrawArrays,
+    pub(super) elements: MultiDrawElements,
+}
+
 #[derive(Default)]
 pub(crate) struct Extras {
+    pub(super) multi_draw: Option<MultiDraw>,
     /// By rows.
     vectors: [Option<Vectors>; 4],
     /// By columns, then rows, from two.
@@ -38,7 +49,14 @@ impl Extras {
         let shape = |c, r| if c == r { format!("{c}") } else { format!("{c}x{r}") };
         // SAFETY: each type is that function's signature, and null becomes `None`.
         unsafe {
+            let arrays: Option<MultiDrawArrays> =
+                transmute(get("glMultiDrawArraysIndirect".into()));
+            let elements: Option<MultiDrawElements> =
+                transmute(get("glMultiDrawElementsIndirect".into()));
             Self {
+                multi_draw: arrays
+                    .zip(elements)
+                    .map(|(arrays, elements)| MultiDraw { arrays, elements }),
                 vectors: [1, 2, 3, 4].map(|rows| {
                     transmute::<*const c_void, Option<Vectors>>(get(format!("glUniform{rows}dv")))
                 }),

@@ -72,8 +72,11 @@ pub(crate) struct RawGeometry {
 impl RawGeometry {
     #[inline(always)]
     pub(crate) fn call(&self) -> Call<'_> {
-        let instances = (self.instances.as_ref())
-            .map(|(buffer, layout)| InstanceSource { buffer, layout: *layout });
+        let instances = (self.instances.as_ref()).map(|(buffer, layout)| InstanceSource {
+            buffer,
+            layout: *layout,
+            lane: 0,
+        });
         let all = || 0..instances.map_or(1, InstanceSource::len);
         Call {
             mesh: self.mesh.as_deref(),
@@ -81,7 +84,6 @@ impl RawGeometry {
             primitive: self.primitive,
             instances,
             instance_range: self.instance_range.clone().unwrap_or_else(all),
-            vertex_arrays: None,
         }
     }
 }

@@ -22,6 +22,8 @@ pub(crate) struct Linked {
     pub(crate) writes: bool,
     /// Whether it would notice being drawn as one of many instances.
     pub(crate) reads_instance_id: bool,
+    /// Whether it would notice that its mesh is drawn from among others.
+    pub(crate) reads_vertex_id: bool,
     /// The target that its outputs were last checked against, and the channels that it fills there.
     pub(crate) fits: (u64, [bool; 4]),
     #[cfg(feature = "hot-reload")]
@@ -65,15 +67,17 @@ impl Linked {
             SlotKind::Image { access, .. } => access != Access::Read,
             _ => false,
         });
+        let mentions = |names: &[&str]| {
+            stages.iter().any(|(_, text)| names.iter().any(|name| text.contains(name)))
+        };
         Ok(Self {
             object,
             places,
             switches,
             outputs: Outputs::of(info, stages),
             writes,
-            reads_instance_id: stages.iter().any(|(_, text)| {
-                text.contains("gl_InstanceID") || text.contains("gl_BaseInstance")
-            }),
+            reads_instance_id: mentions(&["gl_InstanceID", "gl_BaseInstance"]),
+            reads_vertex_id: mentions(&["gl_VertexID", "gl_BaseVertex", "gl_DrawID"]),
             fits: (0, [true; 4]),
             #[cfg(feature = "hot-reload")]
             text_hash: super::live::hash(stages),

@@ -1,15 +1,17 @@
 //! Meshes and instances: slices of vertices in, buffers whose every index is in range out.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell, RefMut};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
 use bytemuck::Pod;
 
 use super::buffer::Buffer;
-use super::context::{Context, serial};
-use super::vertex_array::VertexArrays;
+use super::context::{Context, Gl, serial};
+use super::pool::Pooling;
+use super::program::Family;
+use super::vertex_array::{InstanceSource, VertexArrays};
 use crate::bindings::{Attribute, DrawShader, Vertex};
 use crate::error::{ensure, fail};
 use crate::{Gpu, Primitive, Program, Result};
@@ -48,8 +50,47 @@ pub(crate) struct RawMesh {
     pub(crate) context: Rc<Context>,
     /// Rising in the order that meshes were made.
     pub(crate) serial: u64,
-    pub(crate) contents: RefCell<Contents>,
-    pub(crate) vertex_arrays: RefCell<VertexArrays>,
+    contents: RefCell<Contents>,
+    vertex_arrays: RefCell<VertexArrays>,
+}
+
+impl RawMesh {
+    pub(super) fn new(context: &Rc<Context>, contents: Contents) -> Rc<Self> {
+        let (context, contents) = (context.clone(), contents.into());
+        Rc::new(Self { context, serial: serial(), contents, vertex_arrays: RefCell::default() })
+    }
+
+    #[inline]
+    pub(super) fn contents(&self) -> Ref<'_, Contents> {
+        self.contents.borrow()
+    }
+
+    /// A draw changes nothing but whether the mesh is pooled.
+    #[inline]
+    pub(super) fn contents_for_draw(&self) -> RefMut<'_, Contents> {
+        self.contents.borrow_mut()
+    }
+
+    #[inline]
+    pub(super) fn edit(&self) -> RefMut<'_, Contents> {
+        let mut contents = self.contents.borrow_mut();
+        contents.pooling.restart();
+        contents
+    }
+
+    /// Binds a vertex array that feeds the shader from these, its own, contents, and from
+    /// `instances` starting at `first`.
+    #[inline(always)]
+    pub(super) fn bind(
+        &self,
+        gl: Gl<'_>,
+        family: &Family,
+        contents: &Contents,
+        instances: Option<InstanceSource<'_>>,
+        first: usize,
+    ) -> Result {
+        self.vertex_arrays.borrow_mut().bind(gl, family, Some(contents), instances, first)
+    }
 }
 
 #[derive(Debug)]
@@ -61,6 +102,7 @@ pub(crate) struct Contents {
     pub(super) vertices: usize,
     pub(crate) indices: Option<Indices>,
     pub(crate) primitive: Primitive,
+    pub(super) pooling: Pooling,
 }
 
 #[derive(Debug)]
@@ -82,6 +124,13 @@ pub(crate) struct Indices {
     pub(crate) reach: usize,
 }
 
+impl Indices {
+    /// For a pool, whose draws bring their own types and counts.
+    pub(super) fn unused(buffer: Buffer) -> Self {
+        Self { buffer, ty: glow::UNSIGNED_BYTE, size: 1, count: 0, reach: 0 }
+    }
+}
+
 impl VertexBuffer {
     pub(super) fn new<V: Vertex>(context: &Rc<Context>, vertices: &[V]) -> Result<Self> {
         let buffer = Rc::new(Buffer::new(context, bytes_of(vertices))?);
@@ -91,6 +140,10 @@ impl VertexBuffer {
             shared_from: None,
             stride: size_of::<V>(),
         })
+    }
+
+    pub(super) fn layout(&self) -> (usize, &[Attribute]) {
+        (self.stride, &self.attributes)
     }
 
     pub(super) fn holds<V: Vertex>(&self) -> bool {
@@ -169,20 +222,12 @@ impl Gpu {
 
 impl<V: Vertex> Mesh<V> {
     pub(super) fn new(context: &Rc<Context>, buffers: Vec<VertexBuffer>, vertices: usize) -> Self {
-        let primitive = Primitive::Triangles;
-        let contents = Contents { layout: serial(), buffers, vertices, indices: None, primitive };
-        let mesh = RawMesh {
-            context: context.clone(),
-            serial: serial(),
-            contents: contents.into(),
-            vertex_arrays: RefCell::default(),
-        };
-        Self(Rc::new(mesh), PhantomData)
+        Self(RawMesh::new(context, Contents::new(buffers, vertices)), PhantomData)
     }
 
     /// Makes it, and its clones, a mesh of another kind of primitive.
     pub fn with_primitive(self, primitive: Primitive) -> Self {
-        self.0.contents.borrow_mut().primitive = primitive;
+        self.0.edit().primitive = primitive;
         self
     }
 
@@ -194,7 +239,7 @@ impl<V: Vertex> Mesh<V> {
 
     /// Names its buffers in debuggers and driver messages.
     pub fn labelled(self, label: &str) -> Self {
-        let contents = self.0.contents.borrow();
+        let contents = self.0.contents();
         let buffers = contents.buffers.iter().map(|vertices| &*vertices.buffer);
         for buffer in buffers.chain(contents.indices.iter().map(|indices| &indices.buffer)) {
             buffer.object.label(label);
@@ -205,7 +250,7 @@ impl<V: Vertex> Mesh<V> {
 
     /// How many indices it has or, without any, vertices. A [`range`](Self::range) counts these.
     pub fn len(&self) -> usize {
-        self.0.contents.borrow().len()
+        self.0.contents().len()
     }
 
     /// Whether it draws nothing.
@@ -218,28 +263,28 @@ impl<V: Vertex> Mesh<V> {
     /// Draws that were already made keep what they saw, and nothing waits for them.
     pub fn set(&self, vertices: &[V], indices: &[impl Index]) -> Result {
         let reach = reach(indices, vertices.len())?;
-        let mut contents = self.0.contents.borrow_mut();
+        let mut contents = self.0.edit();
         contents.set_vertices(&self.0.context, vertices)?;
         contents.set_indices(&self.0.context, indices, reach)
     }
 
     /// Replaces the vertices. There must be one for each index that the mesh has.
     pub fn set_vertices(&self, vertices: &[V]) -> Result {
-        let mut contents = self.0.contents.borrow_mut();
+        let mut contents = self.0.edit();
         check_reach(contents.indices.as_ref().map_or(0, |indices| indices.reach), vertices.len())?;
         contents.set_vertices(&self.0.context, vertices)
     }
 
     /// Replaces the indices.
     pub fn set_indices(&self, indices: &[impl Index]) -> Result {
-        let mut contents = self.0.contents.borrow_mut();
+        let mut contents = self.0.edit();
         let reach = reach(indices, contents.vertices())?;
         contents.set_indices(&self.0.context, indices, reach)
     }
 
     /// Overwrites some vertices of an interleaved mesh. This may wait for draws that use it.
     pub fn update_vertices(&self, first: usize, vertices: &[V]) -> Result {
-        match &self.0.contents.borrow().buffers[..] {
+        match &self.0.edit().buffers[..] {
             [only] if only.holds::<V>() => {
                 only.buffer.update(first.saturating_mul(only.stride), bytes_of(vertices))
             }
@@ -249,6 +294,11 @@ impl<V: Vertex> Mesh<V> {
 }
 
 impl Contents {
+    pub(super) fn new(buffers: Vec<VertexBuffer>, vertices: usize) -> Self {
+        let (primitive, pooling) = (Primitive::Triangles, Pooling::NEW);
+        Self { layout: serial(), buffers, vertices, indices: None, primitive, pooling }
+    }
+
     #[inline]
     pub(crate) fn vertices(&self) -> usize {
         // Only a mesh with no vertices of its own can share them.

@@ -11,6 +11,7 @@ pub(crate) mod compute;
 pub(crate) mod context;
 pub(crate) mod direct;
 pub(crate) mod draw;
+pub(crate) mod draw_list;
 mod extras;
 mod fit;
 pub(crate) mod format;
@@ -19,6 +20,7 @@ mod link;
 #[cfg(feature = "hot-reload")]
 mod live;
 pub(crate) mod mesh;
+mod pool;
 pub(crate) mod program;
 mod read;
 pub(crate) mod sampling;

@@ -195,7 +195,7 @@ impl<V: Split> Mesh<V> {
     where
         V: Has<C>,
     {
-        let mut contents = self.0.contents.borrow_mut();
+        let mut contents = self.0.edit();
         let (given, count) = (class.len(), contents.vertices);
         ensure!(given == count, WrongSize, "{given} vertices were given for a mesh of {count}");
         let Some(own) = contents.buffers.iter().find(|buffer| buffer.holds::<C>()) else {

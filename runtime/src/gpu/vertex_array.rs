@@ -1,11 +1,9 @@
 //! Connects a shader's inputs to the attributes of a mesh and its instances, by name.
 
-use std::rc::Rc;
-
 use glow::HasContext;
 
 use super::buffer::Buffer;
-use super::context::{Context, Gl, Object, ObjectKind};
+use super::context::{Gl, Object, ObjectKind};
 use super::mesh::Contents;
 use super::program::Family;
 use crate::Result;
@@ -55,6 +53,9 @@ impl InstanceLayout {
 pub(crate) struct InstanceSource<'a> {
     pub(crate) buffer: &'a Buffer,
     pub(crate) layout: InstanceLayout,
+    /// Each lane has vertex arrays of its own, which can stay pointed at its buffer. Zero is for
+    /// the application's buffers, and the others are the render loop's.
+    pub(crate) lane: u8,
 }
 
 impl InstanceSource<'_> {
@@ -65,15 +66,15 @@ impl InstanceSource<'_> {
     }
 }
 
-/// The vertex arrays of one mesh: one for each set of inputs that it has fed.
+/// The vertex arrays of one mesh: one for each set of inputs that it has fed in each lane.
 #[derive(Debug, Default)]
 pub(crate) struct VertexArrays(Vec<VertexArray>);
 
 #[derive(Debug)]
 struct VertexArray {
     object: Object,
-    inputs_id: usize,
-    mesh_layout: u64,
+    /// The id of the inputs, the layout of the mesh, and the lane.
+    key: (usize, u64, u8),
     /// The serial, layout and first element of the instances that it points at, once it does.
     instances: Option<(u64, InstanceLayout, usize)>,
     /// A bit for each input that has no attribute.
@@ -91,12 +92,12 @@ impl VertexArrays {
         instances: Option<InstanceSource<'_>>,
         first: usize,
     ) -> Result {
-        let key = (family.inputs_id, mesh.map_or(0, |mesh| mesh.layout));
-        let index =
-            match self.0.iter().position(|array| (array.inputs_id, array.mesh_layout) == key) {
-                Some(index) => index,
-                None => self.add(&family.context, family, mesh)?,
-            };
+        let lane = instances.map_or(0, |instances| instances.lane);
+        let key = (family.inputs_id, mesh.map_or(0, |mesh| mesh.layout), lane);
+        let index = match self.0.iter().position(|array| array.key == key) {
+            Some(index) => index,
+            None => self.add(key, family, mesh)?,
+        };
         let array = &mut self.0[index];
         gl.cache().bind_vertex_array(gl, &array.object);
 
@@ -120,18 +121,17 @@ impl VertexArrays {
     #[cold]
     fn add(
         &mut self,
-        context: &Rc<Context>,
+        key: (usize, u64, u8),
         family: &Family,
         mesh: Option<&Contents>,
     ) -> Result<usize> {
-        let mesh_layout = mesh.map_or(0, |mesh| mesh.layout);
-        self.0.retain(|array| array.mesh_layout == mesh_layout);
+        let context = &family.context;
+        self.0.retain(|array| array.key.1 == key.1);
         let object = Object::new(context, ObjectKind::VertexArray)?;
         let gl = context.enter()?;
         gl.cache().bind_vertex_array(gl, &object);
-        let inputs_id = family.inputs_id;
-        let mut array =
-            VertexArray { object, inputs_id, mesh_layout, instances: None, defaults: 0 };
+
+        let mut array = VertexArray { object, key, instances: None, defaults: 0 };
         array.connect(gl, family, false, |name| {
             mesh?.buffers.iter().find_map(|from| {
                 let attribute = *from.attributes.iter().find(|attribute| attribute.name == name)?;

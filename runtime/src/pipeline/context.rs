@@ -7,7 +7,8 @@ use std::rc::{Rc, Weak};
 use glam::Mat4;
 use glow::HasContext;
 
-use super::batch::{Batcher, Job};
+use super::batch::{Batcher, Buffers};
+use super::job::Job;
 use super::visible::{Found, View, Visible};
 use crate::bindings::data::decode;
 use crate::bindings::uniform::Record;
@@ -36,8 +37,8 @@ pub(super) struct Resources {
     globals: Globals,
     /// The buffer of each block that has ever been.
     blocks: Vec<(TypeId, Rc<Buffer>)>,
-    /// One for each call of `draw_renderers` in a frame, so that each keeps a steady size.
-    streams: Vec<Buffer>,
+    /// One for each call of `draw_renderers` in a frame.
+    buffers: Vec<Buffers>,
     batcher: Batcher,
     /// The context that the buffers are of.
     context: Weak<Context>,
@@ -59,8 +60,7 @@ pub struct RenderContext<'a> {
     serial: u64,
     /// That of the `camera` block, once it is set.
     view_projection: Option<Mat4>,
-    culls: usize,
-    streams_used: usize,
+    buffers_used: usize,
     stats: Stats,
     result: Result,
 }
@@ -77,7 +77,7 @@ impl<'a> RenderContext<'a> {
             *resources =
                 Resources { context: Rc::downgrade(frame.context()), ..Resources::default() };
         }
-        let (view_projection, culls, streams_used, stats) = Default::default();
+        let (view_projection, buffers_used, stats) = Default::default();
         let (target, serial, result) = (frame.clone(), serial(), Ok(()));
         Self {
             scene,
@@ -89,8 +89,7 @@ impl<'a> RenderContext<'a> {
             culling,
             serial,
             view_projection,
-            culls,
-            streams_used,
+            buffers_used,
             stats,
             result,
         }
@@ -137,16 +136,15 @@ impl<'a> RenderContext<'a> {
             let frustum = Frustum::new(&block.view, &block.projection);
             let frustum = if self.culling { frustum } else { frustum.unbounded() };
             View {
-                index: self.culls,
                 frustum,
-                widened: frustum.widened(super::resident::MARGIN),
+
                 view_projection: block.view_projection,
                 layers: camera.layers,
                 position: block.camera_position,
                 direction: frustum.depth.truncate().normalize_or_zero(),
             }
         });
-        self.culls += 1;
+
         let visible = Visible::new(self.scene, self.spare, view);
         self.stats.culled += self.scene.len() - visible.len();
         visible
@@ -264,25 +262,16 @@ impl<'a> RenderContext<'a> {
         settings: DrawSettings<&'static str>,
     ) -> Result {
         let Some(view) = &visible.view else { return Ok(()) };
-        let Resources { globals, streams, batcher, .. } = &mut *self.resources;
-        if streams.len() == self.streams_used {
-            streams.push(Buffer::new(self.frame.context(), &[])?);
+        let Resources { globals, buffers, batcher, .. } = &mut *self.resources;
+        if buffers.len() == self.buffers_used {
+            buffers.push(Buffers::new(self.frame.context(), self.buffers_used)?);
         }
-        let (stream, target) = (&streams[self.streams_used], &self.target);
-        self.streams_used += 1;
+        let (buffers, target) = (&mut buffers[self.buffers_used], &self.target);
+        self.buffers_used += 1;
         let (batching, frame) = (self.batching, self.serial);
         let loose = batching && self.view_projection == Some(view.view_projection);
-        self.stats.drawn += batcher.run(&Job {
-            visible,
-            view,
-            settings,
-            target,
-            globals,
-            stream,
-            batching,
-            loose,
-            frame,
-        })?;
+        let job = Job { visible, view, settings, target, globals, batching, loose, frame };
+        self.stats.drawn += batcher.run(&job, buffers)?;
         Ok(())
     }
 

@@ -3,7 +3,9 @@
 mod batch;
 pub(crate) mod commands;
 pub(crate) mod context;
-pub(crate) mod resident;
+mod gather;
+mod job;
+mod kept;
 pub(crate) mod settings;
 pub(crate) mod visible;
 

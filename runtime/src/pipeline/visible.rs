@@ -1,18 +1,20 @@
 //! A scene and a camera in, the renderers and lights that it may see out.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use glam::{Mat4, Vec3};
 
 use crate::scene::cull::{Frustum, count_ones, is_one};
-use crate::scene::group::{Group, Selection};
+use crate::scene::group::Selection;
+use crate::scene::sort::band_of;
 use crate::{Bounds, Light, RendererId, Scene};
 
 /// What [`RenderContext::cull`](crate::RenderContext::cull) found.
 #[derive(Debug)]
 pub struct Visible<'a> {
     scene: &'a Scene,
-    pub(super) found: Found,
+    found: Found,
     /// Where `found` goes back to, so that the next frame does not allocate.
     spare: &'a RefCell<Vec<Found>>,
     /// `None` for a camera that cannot be culled for.
@@ -21,11 +23,7 @@ pub struct Visible<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct View {
-    /// How many culls came before in this frame: the same camera's, most likely, in the next.
-    pub(super) index: usize,
     pub(super) frustum: Frustum,
-    /// What instances that stay on the GPU are culled by.
-    pub(super) widened: Frustum,
     pub(super) view_projection: Mat4,
     pub(super) layers: u32,
     pub(super) position: Vec3,
@@ -36,8 +34,14 @@ pub(super) struct View {
 pub(super) struct Found {
     /// A bit for each member of each group. Each group starts a new word.
     bits: Vec<u64>,
-    /// The groups with visible members, by rising index.
-    pub(super) groups: Vec<FoundGroup>,
+    /// Where each group's bits start, by its index. One in none of the camera's layers has none.
+    first_words: Vec<Option<u32>>,
+    /// The groups with visible members: shelf after shelf, and on each roughly from front to back.
+    groups: Vec<FoundGroup>,
+    /// The index of each shelf that has such groups, and where they are in that list.
+    shelves: Vec<(u32, Range<usize>)>,
+    /// How many renderers are visible.
+    len: usize,
     /// The importance and index of each light, most important first.
     lights: Vec<(f32, u32)>,
 }
@@ -46,8 +50,18 @@ pub(super) struct Found {
 pub(super) struct FoundGroup {
     pub(super) group: u32,
     first_word: u32,
+    words: u32,
     pub(super) count: u32,
-    pub(super) nearest: f32,
+    /// That of the group's placement.
+    pub(super) stamp: u64,
+    /// The band of depth of the nearest visible member.
+    band: i32,
+}
+
+/// The visible groups of one material.
+pub(super) struct FoundShelf<'a> {
+    pub(super) index: u32,
+    pub(super) groups: &'a [FoundGroup],
 }
 
 impl<'a> Visible<'a> {
@@ -58,7 +72,10 @@ impl<'a> Visible<'a> {
     ) -> Self {
         let mut found = spare.borrow_mut().pop().unwrap_or_default();
         found.bits.clear();
+        found.first_words.clear();
         found.groups.clear();
+        found.shelves.clear();
+        found.len = 0;
         found.lights.clear();
         if let Some(view) = &view {
             found.cull_renderers(scene, view);
@@ -74,7 +91,7 @@ impl<'a> Visible<'a> {
 
     /// How many renderers are visible.
     pub fn len(&self) -> usize {
-        self.found.groups.iter().map(|group| group.count as usize).sum()
+        self.found.len
     }
 
     /// Whether no renderer is visible.
@@ -85,16 +102,13 @@ impl<'a> Visible<'a> {
     /// Whether this renderer is visible.
     pub fn contains<D>(&self, id: RendererId<D>) -> bool {
         let Some(entry) = self.scene.entry(id) else { return false };
-        let found = self.found.groups.binary_search_by_key(&entry.group, |found| found.group);
-        found.is_ok_and(|found| {
-            is_one(self.marks(&self.found.groups[found]).1, entry.index as usize)
-        })
+        self.bits_of(entry.group).is_some_and(|bits| is_one(bits, entry.index as usize))
     }
 
     /// The bounds in world space of each visible renderer, in no particular order.
     pub fn bounds(&self) -> impl Iterator<Item = Bounds> {
         self.found.groups.iter().flat_map(|found| {
-            let (group, bits) = self.marks(found);
+            let (group, bits) = (&self.scene.groups[found.group], self.bits(found));
             let members = (0..group.members.len()).filter(|&index| is_one(bits, index));
             members.map(|index| group.placed().spheres.get(index))
         })
@@ -106,27 +120,59 @@ impl<'a> Visible<'a> {
         self.found.lights.iter().map(|&(_, index)| &self.scene.lights[index])
     }
 
-    /// A group, and a bit for each member that is visible.
+    pub(super) fn shelves(&self) -> impl Iterator<Item = FoundShelf<'_>> {
+        (0..self.found.shelves.len()).map(|position| self.shelf(position))
+    }
+
     #[inline]
-    pub(super) fn marks(&self, found: &FoundGroup) -> (&'a Group, &[u64]) {
-        let group = &self.scene.groups[found.group];
-        (group, &self.found.bits[found.first_word as usize..][..group.members.len().div_ceil(64)])
+    pub(super) fn shelf(&self, position: usize) -> FoundShelf<'_> {
+        let (index, groups) = self.found.shelves[position].clone();
+        FoundShelf { index, groups: &self.found.groups[groups] }
+    }
+
+    /// A bit for each member that is visible.
+    #[inline]
+    pub(super) fn bits(&self, found: &FoundGroup) -> &[u64] {
+        &self.found.bits[found.first_word as usize..][..found.words as usize]
+    }
+
+    /// Likewise for any group, unless it is in none of the camera's layers.
+    #[inline]
+    pub(super) fn bits_of(&self, group: u32) -> Option<&[u64]> {
+        let first_word = (*self.found.first_words.get(group as usize)?)? as usize;
+        Some(&self.found.bits[first_word..][..self.scene.groups[group].members.len().div_ceil(64)])
     }
 }
 
 impl Found {
     fn cull_renderers(&mut self, scene: &Scene, view: &View) {
-        for (index, group) in
-            scene.groups.iter().filter(|(_, group)| group.layers as u32 & view.layers != 0)
-        {
-            let first_word = self.bits.len() as u32;
-            let nearest = view.frustum.cull(&group.placed().spheres, &mut self.bits);
-            let bits = &mut self.bits[first_word as usize..];
-            group.keep(bits, Selection { layers: view.layers, mirrored: None });
-            let count = count_ones(bits) as u32;
-            if count > 0 {
-                self.groups.push(FoundGroup { group: index, first_word, count, nearest });
+        self.first_words.resize(scene.groups.end(), None);
+        for (index, shelf) in scene.shelves.iter() {
+            let start = self.groups.len();
+            shelf.groups.iter().for_each(|&group| self.cull_group(scene, group, view));
+            if self.groups.len() > start {
+                self.groups[start..].sort_unstable_by_key(|found| (found.band, found.group));
+                self.shelves.push((index, start..self.groups.len()));
             }
+        }
+    }
+
+    #[inline]
+    fn cull_group(&mut self, scene: &Scene, index: u32, view: &View) {
+        let group = &scene.groups[index];
+        if group.layers as u32 & view.layers == 0 {
+            return;
+        }
+        let (placed, first_word) = (group.placed(), self.bits.len() as u32);
+        self.first_words[index as usize] = Some(first_word);
+        let nearest = view.frustum.cull(&placed.spheres, &mut self.bits);
+        let bits = &mut self.bits[first_word as usize..];
+        group.keep(bits, Selection { layers: view.layers, mirrored: None });
+        let (words, count) = (bits.len() as u32, count_ones(bits) as u32);
+        if count > 0 {
+            let (stamp, band) = (placed.stamp, band_of(nearest));
+            self.groups.push(FoundGroup { group: index, first_word, words, count, stamp, band });
+            self.len += count as usize;
         }
     }
 

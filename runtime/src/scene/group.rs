@@ -9,9 +9,9 @@ use super::bounds::{Bounds, Spheres};
 use super::cull::for_each_one;
 use super::material::RawMaterial;
 use super::slots::Key;
+use crate::gpu::context::serial;
 use crate::gpu::mesh::RawMesh;
 use crate::gpu::vertex_array::InstanceLayout;
-use crate::pipeline::resident::Residents;
 
 /// What the members of a group have in common.
 #[derive(Debug)]
@@ -35,9 +35,19 @@ pub(crate) struct Member {
     pub(crate) layer: u64,
 }
 
+/// The groups that have one material.
+#[derive(Debug)]
+pub(crate) struct Shelf {
+    pub(crate) material: Rc<RawMaterial>,
+    pub(crate) groups: Vec<u32>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Group {
     pub(crate) look: Look,
+    /// The index of its material's shelf, and its own place on that.
+    pub(crate) shelf: u32,
+    pub(super) place: u32,
     /// Each member's transform and own data.
     pub(crate) instances: Vec<u8>,
     /// In the mesh's space.
@@ -48,7 +58,6 @@ pub(crate) struct Group {
     /// Rises with each change.
     pub(crate) version: u64,
     placed: RefCell<Placed>,
-    pub(crate) residents: RefCell<Residents>,
 }
 
 /// What follows from the transforms. It is worked out for all members at once, when it is needed,
@@ -56,6 +65,8 @@ pub(crate) struct Group {
 #[derive(Debug, Default)]
 pub(crate) struct Placed {
     version: u64,
+    /// A serial from when it was worked out.
+    pub(crate) stamp: u64,
     /// In world space.
     pub(crate) spheres: Spheres,
     /// A bit for each member whose transform swaps front and back faces.
@@ -74,9 +85,9 @@ pub(crate) struct Selection {
 pub(super) const TRANSFORM: usize = size_of::<Mat4>();
 
 impl Group {
-    pub(super) fn new(look: Look) -> Self {
-        let (instances, bounds, members, placed, residents) = Default::default();
-        Self { look, instances, bounds, members, layers: 0, version: 0, placed, residents }
+    pub(super) fn new(look: Look, shelf: u32, place: u32) -> Self {
+        let (instances, bounds, members, placed) = Default::default();
+        Self { look, shelf, place, instances, bounds, members, layers: 0, version: 0, placed }
     }
 
     #[inline]
@@ -106,9 +117,11 @@ impl Group {
     }
 
     fn place(&self) {
-        let Placed { version, spheres, mirrored, any_mirrored } = &mut *self.placed.borrow_mut();
+        let Placed { version, stamp, spheres, mirrored, any_mirrored } =
+            &mut *self.placed.borrow_mut();
         spheres.place(&self.bounds, |index| self.transform(index), mirrored);
-        (*version, *any_mirrored) = (self.version, mirrored.iter().any(|&word| word != 0));
+        (*version, *stamp) = (self.version, serial());
+        *any_mirrored = mirrored.iter().any(|&word| word != 0);
     }
 
     /// Adds a member, whose instance is these parts, and gives its index.
@@ -138,6 +151,22 @@ impl Group {
     #[inline]
     pub(crate) fn is_all(&self, selection: Selection) -> bool {
         self.layers & !u64::from(selection.layers) == 0 && selection.mirrored.is_none()
+    }
+
+    /// The bits of those members that are selected. They may be put in `memory`.
+    #[inline]
+    pub(crate) fn select<'a>(
+        &self,
+        bits: &'a [u64],
+        selection: Selection,
+        memory: &'a mut Vec<u64>,
+    ) -> &'a [u64] {
+        if self.is_all(selection) {
+            return bits;
+        }
+        bits.clone_into(memory);
+        self.keep(memory, selection);
+        memory
     }
 
     /// Clears the bits of the members that are not selected.

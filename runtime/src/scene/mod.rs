@@ -10,12 +10,12 @@ pub(crate) mod probe;
 mod slots;
 pub(crate) mod sort;
 
-use std::collections::HashMap;
 use std::marker::PhantomData;
 
 use glam::Mat4;
+use rustc_hash::FxHashMap;
 
-use self::group::{Group, Look, Member, TRANSFORM};
+use self::group::{Group, Look, Member, Shelf, TRANSFORM};
 use self::slots::{Key, Slots};
 use crate::bindings::{Has, Vertex};
 use crate::gpu::vertex_array::InstanceLayout;
@@ -76,7 +76,10 @@ pub struct Scene {
     pub ambient: Probe,
     renderers: Slots<Entry>,
     pub(crate) groups: Slots<Group>,
-    group_of: HashMap<(u64, u64), u32>,
+    group_of: FxHashMap<(u64, u64), u32>,
+    pub(crate) shelves: Slots<Shelf>,
+    /// By the material's serial.
+    shelf_of: FxHashMap<u64, u32>,
     pub(crate) lights: Slots<Light>,
 }
 
@@ -201,8 +204,8 @@ impl Scene {
     }
 
     fn join(&mut self, look: Look, member: Member, bounds: Bounds, instance: &[&[u8]]) {
-        let group = self.group_of.entry(look.id());
-        let group = *group.or_insert_with(|| self.groups.insert(Group::new(look)).index);
+        let group = self.group_of.get(&look.id()).copied();
+        let group = group.unwrap_or_else(|| self.add_group(look));
         let index = self.groups[group].push(member, bounds, instance);
         let entry = &mut self.renderers[member.key.index];
         (entry.group, entry.index) = (group, index);
@@ -213,8 +216,31 @@ impl Scene {
         if let Some(moved) = group.swap_remove(entry.index) {
             self.renderers[moved.index].index = entry.index;
         } else if group.members.is_empty() {
-            self.group_of.remove(&group.look.id());
-            self.groups.remove_at(entry.group);
+            self.remove_group(entry.group);
+        }
+    }
+
+    fn add_group(&mut self, look: Look) -> u32 {
+        let shelf = *self.shelf_of.entry(look.material.serial).or_insert_with(|| {
+            self.shelves.insert(Shelf { material: look.material.clone(), groups: Vec::new() }).index
+        });
+        let (id, on_shelf) = (look.id(), &mut self.shelves[shelf].groups);
+        let group = self.groups.insert(Group::new(look, shelf, on_shelf.len() as u32)).index;
+        on_shelf.push(group);
+        self.group_of.insert(id, group);
+        group
+    }
+
+    fn remove_group(&mut self, index: u32) {
+        let Some(Group { look, shelf, place, .. }) = self.groups.remove_at(index) else { return };
+        self.group_of.remove(&look.id());
+        let on_shelf = &mut self.shelves[shelf].groups;
+        on_shelf.swap_remove(place as usize);
+        if let Some(&moved) = on_shelf.get(place as usize) {
+            self.groups[moved].place = place;
+        } else if on_shelf.is_empty() {
+            self.shelf_of.remove(&look.material.serial);
+            self.shelves.remove_at(shelf);
         }
     }
 }

@@ -26,6 +26,11 @@ impl<T> Slots<T> {
         self.entries.len() - self.free.len()
     }
 
+    /// One more than any index.
+    pub(crate) fn end(&self) -> usize {
+        self.entries.len()
+    }
+
     pub(crate) fn insert(&mut self, value: T) -> Key {
         let index = self.free.pop().unwrap_or_else(|| {
             self.entries.push(None);

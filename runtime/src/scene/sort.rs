@@ -1,5 +1,8 @@
 //! The orders in which renderers are drawn, as keys and as a coarse sort by depth.
 
+use glam::Vec4;
+
+use super::bounds::Spheres;
 use super::cull::for_each_one;
 
 /// A number that sorts as the float does. NaN goes to one of the ends.
@@ -11,18 +14,17 @@ fn ordered(value: f32) -> u32 {
 
 /// The band that a depth lies in: its exponent, and the first bit after that.
 #[inline]
-fn band_of(depth: f32) -> i32 {
+pub(crate) fn band_of(depth: f32) -> i32 {
     (depth.to_bits() as i32).max(0.0625f32.to_bits() as i32) >> 22
 }
 
-/// Sorts by queue, program, material, and then band of depth. The lowest 32 bits are free.
+/// Sorts by queue, program and material.
 ///
-/// Programs and materials that differ only in bits that do not fit cost some state changes.
+/// Programs that differ only in bits that do not fit cost some state changes.
 #[inline]
-pub(crate) fn by_state(queue: u16, program: (usize, usize), material: u64, depth: f32) -> u128 {
-    let program = (program.0 as u32) << 12 | program.1 as u32 & 0xfff;
-    let state = u64::from(program) << 32 | material & 0xffff_ffff;
-    u128::from(queue) << 112 | u128::from(state) << 48 | (band_of(depth) as u128) << 32
+pub(crate) fn by_state(queue: u16, program: (usize, usize), material: u64) -> u128 {
+    let program = u64::from(program.0 as u32) << 16 | u64::from(program.1 as u16);
+    u128::from(queue) << 112 | u128::from(program) << 64 | u128::from(material)
 }
 
 /// Sorts by queue, rising `depth`, and then the order in which renderers were added.
@@ -32,6 +34,8 @@ pub(crate) fn by_depth(queue: u16, depth: f32, serial: u64) -> u128 {
 }
 
 const BANDS: usize = 16;
+/// So few are put in order faster by comparing all pairs than by counting.
+const FEW: usize = 16;
 
 /// Sorts into bands of depth, each half again as far as the last. For the depth test that is as good
 /// as a full sort, and it takes linear time.
@@ -39,18 +43,24 @@ const BANDS: usize = 16;
 pub(crate) struct Bands(Vec<(u32, i32)>);
 
 impl Bands {
-    /// Appends the positions of the set bits to `order`, roughly from front to back.
+    /// Makes `order` the positions of the set bits, roughly from front to back. The plane `depth`
+    /// measures how far a sphere is.
     #[inline]
     pub(crate) fn sort(
         &mut self,
         bits: &[u64],
-        depth: impl Fn(usize) -> f32,
+        spheres: &Spheres,
+        depth: Vec4,
         order: &mut Vec<u32>,
     ) {
+        order.clear();
+        if spheres.blocks.len() <= FEW / 4 {
+            return sort_few(bits[0], spheres, depth, order);
+        }
         self.0.clear();
         let (mut first, mut last) = (i32::MAX, i32::MIN);
         for_each_one(bits, |index| {
-            let step = band_of(depth(index));
+            let step = band_of(depth.dot(spheres.get(index).center.extend(1.0)));
             (first, last) = (first.min(step), last.max(step));
             self.0.push((index as u32, step));
         });
@@ -58,7 +68,7 @@ impl Bands {
             return order.extend(self.0.iter().map(|entry| entry.0));
         }
         let band = |step: i32| ((step - first) as usize).min(BANDS - 1);
-        let (mut starts, mut end) = ([0; BANDS], order.len() as u32);
+        let (mut starts, mut end) = ([0; BANDS], 0);
         self.0.iter().for_each(|&(_, step)| starts[band(step)] += 1);
         for start in &mut starts[..=band(last)] {
             end += std::mem::replace(start, end);
@@ -71,19 +81,41 @@ impl Bands {
     }
 }
 
+/// Each one's place is the number of those before it. That takes vector instructions and no branch.
+#[inline]
+fn sort_few(bits: u64, spheres: &Spheres, depth: Vec4, order: &mut Vec<u32>) {
+    let mut keys = [i16::MAX; FEW];
+    let mut depths = [[0.0; 4]; FEW / 4];
+    for (depths, &[x, y, z, _]) in depths.iter_mut().zip(&spheres.blocks) {
+        *depths = (x * depth.x + y * depth.y + z * depth.z + depth.w).to_array();
+    }
+    let mut count = 0;
+    for_each_one(&[bits], |index| {
+        let index = index % FEW;
+        keys[index] = (band_of(depths.as_flattened()[index]) << 4) as i16 | index as i16;
+        count += 1;
+    });
+    let mut sorted = [0; FEW];
+    for_each_one(&[bits], |index| {
+        let before = keys.iter().fold(0u16, |sum, &key| sum + u16::from(key < keys[index % FEW]));
+        sorted[usize::from(before) % FEW] = index as u32;
+    });
+    order.extend_from_slice(&sorted);
+    order.truncate(count);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn queue_comes_before_state_and_state_before_depth() {
+    fn queue_comes_before_program_and_program_before_material() {
         let keys = [
-            by_state(1000, (9, 0), 9, 90.0),
-            by_state(2000, (1, 0), 9, 90.0),
-            by_state(2000, (1, 1), 2, 90.0),
-            by_state(2000, (1, 1), 3, -4.0),
-            by_state(2000, (1, 1), 3, 0.5),
-            by_state(2000, (2, 0), 1, 0.1),
+            by_state(1000, (9, 0), 9),
+            by_state(2000, (1, 0), 9),
+            by_state(2000, (1, 1), 2),
+            by_state(2000, (1, 1), 3),
+            by_state(2000, (2, 0), 1),
         ];
         assert!(keys.is_sorted_by(|a, b| a < b));
     }
@@ -104,8 +136,12 @@ mod tests {
     #[test]
     fn bands_run_from_near_to_far_and_are_stable() {
         let depths = [40.0, 2.0, 9.0, 2.1, 7.0, -3.0, 1e9, 4.0];
-        let mut order = vec![99];
-        Bands::default().sort(&[0b1110_1111], |index| depths[index], &mut order);
-        assert_eq!(order, [99, 5, 1, 3, 7, 2, 0, 6]);
+        for unseen in [0, FEW] {
+            let (mut spheres, mut order) = (Spheres::default(), vec![99]);
+            let all = depths.into_iter().chain(vec![1.0; unseen]);
+            all.for_each(|depth| spheres.push(crate::Bounds::sphere(glam::Vec3::Z * depth, 1.0)));
+            Bands::default().sort(&[0b1110_1111], &spheres, Vec4::Z, &mut order);
+            assert_eq!(order, [5, 1, 3, 7, 2, 0, 6]);
+        }
     }
 }
