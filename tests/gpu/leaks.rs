@@ -111,14 +111,18 @@ fn steady_draws_updates_and_recordings_allocate_nothing() -> Result {
     Ok(())
 }
 
-/// How many objects the driver has. glow cannot ask about samplers, which are shared anyway.
+/// How many objects the driver has.
 fn live_objects(gpu: &Gpu) -> Result<usize> {
-    // SAFETY: any name may be asked about. A vertex array exists if it can be bound.
+    // SAFETY: any name may be asked about. A vertex array or sampler exists if it can be bound.
     gpu.raw_gl(|gl| unsafe {
         let exist = |name| {
+            gl.bind_sampler(0, Some(glow::NativeSampler(name)));
+            let is_sampler = gl.get_error() == glow::NO_ERROR;
             gl.bind_vertex_array(Some(glow::NativeVertexArray(name)));
             [
                 gl.get_error() == glow::NO_ERROR,
+                is_sampler,
+                gl.is_renderbuffer(glow::NativeRenderbuffer(name)),
                 gl.is_buffer(glow::NativeBuffer(name)),
                 gl.is_texture(glow::NativeTexture(name)),
                 gl.is_framebuffer(glow::NativeFramebuffer(name)),
@@ -147,8 +151,8 @@ fn a_hundred_thousand_frames_of_creating_and_dropping_leak_nothing() -> Result {
                 [(); 4].map(|()| scene.add(Renderer::new(&mesh, &material, CARD, at(0.0, 0.0))));
             let texture = gpu.texel(RED).with_sampling(Sampling::NEAREST)?;
             let _others = (gpu.block(&First::default())?, gpu.target().color(&texture).build()?);
-            // Drawing makes vertex arrays, and drawing again keeps instances on the GPU.
-            for _ in 0..if frame % 50 == 0 { 2 } else { 0 } {
+            // Drawing makes vertex arrays, and drawing again keeps instances and pools the mesh.
+            for _ in 0..if frame % 50 == 0 { 4 } else { 0 } {
                 render_loop.render(&canvas, scene, &[flat_camera()])?;
             }
             if frame % 5000 == 0 {

@@ -6,6 +6,7 @@ mod compile_fail;
 mod contexts;
 mod layer {
     mod meshes;
+    mod pools;
     mod safety;
     mod targets;
     mod textures;
@@ -21,6 +22,7 @@ mod render_loop {
     mod commands;
     mod lighting;
     mod order;
+    mod resting;
     pub mod stage;
 }
 mod support;

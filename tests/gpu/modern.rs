@@ -179,3 +179,39 @@ fn desktop_shapes_and_doubles() -> Result {
     );
     Ok(())
 }
+
+#[test]
+fn compute_shaders_written_by_hand_need_a_slot_for_all_that_they_write() {
+    use defshader::bindings::{Shader, ShaderInfo, Source, Stage};
+
+    const TEXTS: [&str; 3] = [
+        "#version 310 es\nlayout(local_size_x = 1) in;
+        layout(binding = 2) buffer hidden { uint x; }; void main() { x = 1u; }",
+        "#version 310 es\nlayout(local_size_x = 1) in;
+        layout(binding = 0) uniform atomic_uint x; void main() { atomicCounterIncrement(x); }",
+        "#version 310 es\nlayout(local_size_x = 1) in;
+        layout(binding = 1, r32f) uniform writeonly highp image2D x;
+        void main() { imageStore(x, ivec2(0), vec4(1)); }",
+    ];
+    struct Hidden<const N: usize>;
+
+    impl<const N: usize> Shader for Hidden<N> {
+        type Options = ();
+        type Uniforms<'a> = ();
+        type Material<'a> = ();
+        const INFO: &'static ShaderInfo = &ShaderInfo {
+            sources: &[Source {
+                target: Glsl::Es(310),
+                variant: 0,
+                stages: &[(Stage::Compute, TEXTS[N])],
+            }],
+            ..*Nudge::INFO
+        };
+    }
+
+    let gpu = gpu();
+    let mismatch = |program: Result<()>, words| refused(program, ErrorKind::Mismatch, words);
+    mismatch(gpu.program::<Hidden<0>>().map(drop), "no slot for its buffer at binding 2");
+    mismatch(gpu.program::<Hidden<1>>().map(drop), "no slot for its atomic counters at binding 0");
+    mismatch(gpu.program::<Hidden<2>>().map(drop), "no slot for its image at binding 1");
+}

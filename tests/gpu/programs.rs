@@ -75,6 +75,9 @@ fn a_window_draws_follows_its_size_and_quits() {
     for (arguments, red) in [(&["window"][..], 124), (&["window", "linear"], 51)] {
         let mut window = Running::start(on_display(SUBJECT).args(arguments));
         assert_eq!(window.wait_for(""), format!("[80, 60] x2 {red} {red}"));
+        // X11 has no window without pixels.
+        send("windowsize 1 1");
+        window.wait_for("[1, 1]");
         send("windowsize 130 70");
         assert_eq!(window.wait_for("[130, 70]"), format!("[130, 70] x2 {red} {red}"));
         send("mousemove --window %1 9 9 mousedown 1 mouseup 1");

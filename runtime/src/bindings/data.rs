@@ -88,7 +88,7 @@ impl Field {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn write_all<T: Data>(elements: &[T], bytes: &mut [u8], at: Place) {
     for (index, element) in elements.iter().enumerate() {
         element.write(bytes, at.part(index));

@@ -3,9 +3,8 @@
 //! Generated code imports this module as `ds` and names nothing else, so none of the author's
 //! names can shadow what it needs. Applications meet the traits only as bounds.
 //!
-//! All the traits are safe to implement: attributes, uniforms and blocks are checked against their
-//! buffers and the linked program. What GLSL does with storage buffers and images is its author's
-//! business, and that includes having a slot for each.
+//! All the traits are safe to implement: attributes and slots are checked against their buffers and
+//! the linked program. How GLSL indexes its arrays is its author's business.
 
 pub(crate) mod data;
 pub(crate) mod shader;

@@ -41,6 +41,7 @@ struct Known {
     /// What `state` was made from, if from a draw.
     state_key: Option<StateKey>,
     patch_vertices: u32,
+    commands: u64,
     /// The buffer at each of [`TRANSFER_POINTS`], and which was used last.
     transfers: ([u64; 2], usize),
 }
@@ -252,6 +253,16 @@ impl Cache {
         if update(&mut self.units[unit as usize].1, sampler.serial, &mut self.state_changes) {
             // SAFETY: a live sampler of this context.
             unsafe { gl.bind_sampler(unit, Some(glow::NativeSampler(sampler.name))) };
+        }
+    }
+
+    #[inline]
+    pub(crate) fn bind_commands(&mut self, gl: Gl<'_>, buffer: &Object) {
+        if std::mem::replace(&mut self.known.commands, buffer.serial) != buffer.serial {
+            // SAFETY: a live buffer of this context, which only lists draws if it has this point.
+            unsafe {
+                gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, Some(glow::NativeBuffer(buffer.name)))
+            };
         }
     }
 

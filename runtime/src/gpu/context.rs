@@ -90,6 +90,8 @@ pub(crate) struct Context {
     pub(crate) programs: RefCell<Programs>,
     /// One for each layout of vertices. The meshes in a pool own it.
     pub(super) pools: RefCell<Vec<Weak<Pool>>>,
+    /// Rises whenever a mesh joins or leaves a pool.
+    pub(super) pool_changes: Cell<u64>,
     /// Those of the draw that is being made.
     pub(crate) blocks_in_use: RefCell<Record>,
     /// Memory that draws and uploads borrow, so that they do not allocate.
@@ -118,6 +120,7 @@ impl Context {
             kept: RefCell::default(),
             programs: RefCell::default(),
             pools: RefCell::default(),
+            pool_changes: Cell::new(0),
             blocks_in_use: RefCell::default(),
             spare_record: Cell::default(),
             spare_bytes: Cell::default(),

@@ -99,6 +99,7 @@ pub(crate) struct Prepared<'a> {
     pub(super) gl: Gl<'a>,
     pub(super) family: &'a Family,
     pub(crate) linked: RefMut<'a, Linked>,
+    mirrored: bool,
 }
 
 impl<'a> Prepared<'a> {
@@ -134,12 +135,15 @@ impl<'a> Prepared<'a> {
             (program.state_serial, framebuffer.serial, outputs.lacking),
             state,
         )?;
-        Ok(Self { gl, family, linked })
+        Ok(Self { gl, family, linked, mirrored: false })
     }
 
-    /// Swaps front and back faces, until this is called again or something else is prepared.
-    pub(crate) fn mirror(&self) {
-        self.gl.cache().mirror(self.gl);
+    /// Whether front and back faces are swapped. At first they are not.
+    #[inline]
+    pub(crate) fn set_mirrored(&mut self, mirrored: bool) {
+        if std::mem::replace(&mut self.mirrored, mirrored) != mirrored {
+            self.gl.cache().mirror(self.gl);
+        }
     }
 
     #[inline(always)]

@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use glow::HasContext;
-
 use super::buffer::Buffer;
 use super::context::Context;
 use super::draw::Prepared;
@@ -21,13 +19,25 @@ pub(crate) struct DrawList {
     commands: Vec<Command>,
     runs: Vec<Run>,
     buffer: Buffer,
+    /// The context's count of those when the list was filled.
+    pool_changes: u64,
+}
+
+/// An instanced draw of a whole mesh.
+pub(crate) struct Listed<'a> {
+    /// These must rise.
+    pub(crate) number: usize,
+    /// Whether it shares all its state with the draw whose number is one less.
+    pub(crate) follows: bool,
+    pub(crate) mesh: &'a RawMesh,
+    pub(crate) instances: Range<u32>,
 }
 
 /// Draws that one call can make.
 #[derive(Debug)]
-pub(crate) struct Run {
-    /// The numbers that they were pushed with.
-    pub(crate) draws: Range<usize>,
+struct Run {
+    /// Their numbers.
+    draws: Range<usize>,
     first_command: usize,
     store: Rc<RawMesh>,
     primitive: Primitive,
@@ -37,28 +47,37 @@ pub(crate) struct Run {
 }
 
 impl DrawList {
-    /// `None` if the context cannot draw from a list.
-    pub(crate) fn new(context: &Rc<Context>) -> Result<Option<Self>> {
-        if !context.caps.has(430, 0) || context.extras.multi_draw.is_none() {
-            return Ok(None);
-        }
-        Ok(Some(Self { commands: vec![], runs: vec![], buffer: Buffer::new(context, &[])? }))
+    pub(crate) fn new(context: &Rc<Context>) -> Result<Self> {
+        let buffer = Buffer::new(context, &[])?;
+        Ok(Self { commands: Vec::new(), runs: Vec::new(), buffer, pool_changes: 0 })
     }
 
-    pub(crate) fn clear(&mut self) {
+    /// Whether a mesh may have changed since the list was filled. It then draws the old one.
+    #[inline]
+    pub(crate) fn is_stale(&self) -> bool {
+        self.pool_changes != self.buffer.object.context.pool_changes.get()
+    }
+
+    /// Replaces the contents by those of `draws` that can share a call in this context.
+    #[inline]
+    pub(crate) fn fill<'a>(&mut self, draws: impl Iterator<Item = Listed<'a>>) -> Result {
+        let context = &self.buffer.object.context;
+        self.pool_changes = context.pool_changes.get();
         self.commands.clear();
         self.runs.clear();
+        if context.caps.has(430, 0) && context.extras.multi_draw.is_some() {
+            draws.for_each(|draw| self.push(draw));
+        }
+        // A call of its own costs a lone draw less.
+        self.runs.retain(|run| run.draws.len() > 1);
+        if self.runs.is_empty() {
+            return Ok(());
+        }
+        self.buffer.replace(bytemuck::cast_slice(&self.commands)).inspect_err(|_| self.runs.clear())
     }
 
-    /// Adds a draw of a whole mesh, if that is pooled. If it `follows`, it shares all its state
-    /// with the draw whose number is one less.
-    #[inline]
-    pub(crate) fn push(
-        &mut self,
-        (number, follows): (usize, bool),
-        mesh: &RawMesh,
-        instances: Range<u32>,
-    ) {
+    #[inline(always)]
+    fn push(&mut self, Listed { number, follows, mesh, instances }: Listed<'_>) {
         if !Rc::ptr_eq(&mesh.context, &self.buffer.object.context) {
             return;
         }
@@ -94,41 +113,23 @@ impl DrawList {
         });
     }
 
-    /// Gives the list to the driver, and gives the runs that can now be drawn.
-    pub(crate) fn upload(&mut self) -> Result<Uploaded<'_>> {
-        // A call of its own costs a lone draw less.
-        self.runs.retain(|run| run.draws.len() > 1);
-        if !self.runs.is_empty() {
-            self.buffer.replace(bytemuck::cast_slice(&self.commands))?;
-        }
-        Ok(Uploaded { runs: &self.runs, buffer: &self.buffer })
-    }
-}
-
-/// The runs of a list that are still to be drawn, in order.
-pub(crate) struct Uploaded<'a> {
-    runs: &'a [Run],
-    buffer: &'a Buffer,
-}
-
-impl Uploaded<'_> {
     /// Makes the draw with this number and the rest of its run, if it starts one. Gives how many
     /// draws that was.
     #[inline]
     pub(crate) fn draw(
-        &mut self,
+        &self,
         number: usize,
         prepared: &Prepared<'_>,
         instances: InstanceSource<'_>,
     ) -> Result<usize> {
-        let Some(run) = self.runs.first().filter(|run| run.draws.start == number) else {
+        let Ok(run) = self.runs.binary_search_by_key(&number, |run| run.draws.start) else {
             return Ok(0);
         };
-        self.runs = &self.runs[1..];
+        let run = &self.runs[run];
         let (gl, linked) = (prepared.gl, &prepared.linked);
         let Some(multi_draw) = gl.context.extras.multi_draw else { return Ok(0) };
         // Between draws that write, there must be barriers.
-        if linked.reads_instance_id || linked.reads_vertex_id || linked.writes {
+        if linked.reads_vertex_id || linked.writes {
             return Ok(0);
         }
         gl.context.check_owns(&self.buffer.object.context, "the draw list")?;
@@ -136,13 +137,13 @@ impl Uploaded<'_> {
         ensure!(reach <= len, OutOfRange, "{reach} of {len} instances cannot be drawn");
         let mode = prepared.mode(run.primitive)?;
         run.store.bind(gl, prepared.family, &run.store.contents(), Some(instances), 0)?;
+        gl.cache().bind_commands(gl, &self.buffer.object);
         gl.cache().draw_calls += 1;
         let start = std::ptr::without_provenance(run.first_command * size_of::<Command>());
         let (count, stride) = (run.draws.len() as i32, size_of::<Command>() as i32);
         // SAFETY: the list's buffer is bound and holds the run, so `start` is no pointer. Each
         // command is a whole mesh whose indices were checked, in a store that never changes.
         unsafe {
-            gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, self.buffer.name());
             match run.index_type {
                 Some(ty) => (multi_draw.elements)(mode, ty, start, count, stride),
                 None => (multi_draw.arrays)(mode, start, count, stride),

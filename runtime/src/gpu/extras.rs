@@ -22,6 +22,17 @@ type SetLogger = unsafe extern "system" fn(Option<Logger>, *const c_void);
 type MultiDrawArrays = unsafe extern "system" fn(u32, *const c_void, i32, i32);
 type MultiDrawElements = unsafe extern "system" fn(u32, u32, *const c_void, i32, i32);
 
+type GetInterface = unsafe extern "system" fn(u32, u32, u32, *mut i32);
+type GetResource =
+    unsafe extern "system" fn(u32, u32, u32, i32, *const u32, i32, *mut i32, *mut i32);
+
+/// `glGetProgramInterfaceiv` and `glGetProgramResourceiv`.
+#[derive(Clone, Copy)]
+pub(super) struct ProgramQueries {
+    pub(super) interface: GetInterface,
+    pub(super) resource: GetResource,
+}
+
 /// `glMultiDrawArraysIndirect` and `glMultiDrawElementsIndirect`.
 #[derive(Clone, Copy)]
 pub(super) struct MultiDraw {
@@ -32,6 +43,7 @@ pub(super) struct MultiDraw {
 #[derive(Default)]
 pub(crate) struct Extras {
     pub(super) multi_draw: Option<MultiDraw>,
+    pub(super) program_queries: Option<ProgramQueries>,
     /// By rows.
     vectors: [Option<Vectors>; 4],
     /// By columns, then rows, from two.
@@ -53,7 +65,12 @@ impl Extras {
                 transmute(get("glMultiDrawArraysIndirect".into()));
             let elements: Option<MultiDrawElements> =
                 transmute(get("glMultiDrawElementsIndirect".into()));
+            let interface: Option<GetInterface> = transmute(get("glGetProgramInterfaceiv".into()));
+            let resource: Option<GetResource> = transmute(get("glGetProgramResourceiv".into()));
             Self {
+                program_queries: interface
+                    .zip(resource)
+                    .map(|(interface, resource)| ProgramQueries { interface, resource }),
                 multi_draw: arrays
                     .zip(elements)
                     .map(|(arrays, elements)| MultiDraw { arrays, elements }),

@@ -2,6 +2,7 @@
 
 use glow::HasContext;
 
+use super::audit::audit;
 use super::context::{Gl, Object, ObjectKind};
 use super::fit::Outputs;
 use super::program::Family;
@@ -61,7 +62,7 @@ impl Linked {
         let places = (info.slots.iter())
             .map(|slot| locate(gl, program, slot))
             .collect::<Result<Vec<_>>>()?;
-        check_blocks(gl, program, &name, info.slots)?;
+        audit(gl, program, &name, info.slots)?;
         let writes = info.slots.iter().any(|slot| match slot.kind {
             SlotKind::Buffer { .. } | SlotKind::Counters { .. } => true,
             SlotKind::Image { access, .. } => access != Access::Read,
@@ -174,22 +175,4 @@ fn locate(gl: Gl<'_>, program: glow::Program, slot: &Slot) -> Result<Place> {
         }
     };
     Ok(place.unwrap_or(Place::Unused))
-}
-
-/// A block that no slot fills would be read from nowhere.
-fn check_blocks(gl: Gl<'_>, program: glow::Program, shader: &str, slots: &[Slot]) -> Result {
-    // SAFETY: the program is linked, and the indices are below its count of blocks.
-    unsafe {
-        for index in 0..gl.get_program_parameter_i32(program, glow::ACTIVE_UNIFORM_BLOCKS) {
-            let name = gl.get_active_uniform_block_name(program, index as u32);
-            let filled =
-                |slot: &Slot| matches!(slot.kind, SlotKind::Block { .. }) && slot.name == name;
-            ensure!(
-                slots.iter().any(filled),
-                Mismatch,
-                "`{shader}` has no slot for its block `{name}`"
-            );
-        }
-    }
-    Ok(())
 }

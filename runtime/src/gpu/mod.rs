@@ -1,6 +1,7 @@
 //! The typed OpenGL layer. `Gpu` makes resources; each file here adds the methods for its own.
 
 pub(crate) mod attachment;
+mod audit;
 pub(crate) mod bind;
 pub(crate) mod blit;
 pub(crate) mod block;
@@ -65,7 +66,9 @@ pub enum Functions<'a> {
     /// From a function such as glutin's `get_proc_address`. This works beside libraries that use
     /// another version of glow.
     Loader(&'a mut dyn FnMut(&CStr) -> *const c_void),
-    /// From glow. Such a `Gpu` has no `double` uniforms or 1D textures, and logs no driver messages.
+    /// From glow, which lacks some. Such a `Gpu` has no `double` uniforms or 1D textures, logs no
+    /// driver messages, makes a draw call for each batch, and trusts that a hand-written shader has
+    /// a slot for each of its storage buffers.
     Glow(Arc<glow::Context>),
 }
 

@@ -61,6 +61,7 @@ struct Lease {
 impl Drop for Lease {
     fn drop(&mut self) {
         self.pool.leased.update(|leased| leased.with(self.size, |all, own| all - own));
+        self.pool.store.borrow().context.pool_changes.update(|count| count + 1);
     }
 }
 
@@ -152,6 +153,7 @@ impl Contents {
         }
         pool.used.set(start.with(size, add));
         pool.leased.set(leased);
+        context.pool_changes.update(|count| count + 1);
         Ok(Some(Lease { pool, size, store: store.serial, start }))
     }
 

@@ -6,15 +6,14 @@ use std::rc::Rc;
 use super::gather::Gatherer;
 use super::job::Job;
 use super::kept::Kept;
-use super::visible::FoundGroup;
+use super::plan::{Batch, Plan};
+
 use crate::gpu::bind::Arguments;
-use crate::gpu::buffer::Buffer;
 use crate::gpu::context::Context;
-use crate::gpu::draw::{Call, Prepared};
-use crate::gpu::draw_list::{DrawList, Uploaded};
-use crate::gpu::vertex_array::InstanceSource;
-use crate::scene::cull::{for_each_one, is_one};
-use crate::scene::group::Selection;
+use crate::gpu::draw::Prepared;
+use crate::scene::bounds::sphere_at;
+use crate::scene::cull::{count_ones, for_each_one, is_one};
+use crate::scene::placement::PlacedGroup;
 use crate::scene::sort::{by_depth, by_state};
 use crate::{Result, Sort};
 
@@ -25,219 +24,140 @@ const LEAST_WHOLE: usize = 32;
 /// So many calls of `draw_renderers` in a frame have vertex arrays to themselves.
 const OWN_LANES: usize = 4;
 
-/// Renderers of one group that follow each other in the order of drawing.
-#[derive(Debug)]
-struct Batch {
-    group: u32,
-    shelf: u32,
-    mirrored: bool,
-    /// Whether they are in the kept buffer, and not in the stream.
-    kept: bool,
-    /// Their places in that buffer.
-    instances: Range<u32>,
-}
-
 /// What one call of `draw_renderers` has on the GPU. The same call of the next frame gets it back.
 #[derive(Debug)]
-pub(super) struct Buffers {
-    stream: Buffer,
+pub(super) struct Plans {
+    streamed: Plan,
     kept: Kept,
-    list: Option<DrawList>,
-    first_lane: u8,
 }
 
-impl Buffers {
+impl Plans {
     /// For the call that has `earlier` calls before it in a frame.
     pub(super) fn new(context: &Rc<Context>, earlier: usize) -> Result<Self> {
-        Ok(Self {
-            stream: Buffer::new(context, &[])?,
-            kept: Kept::new(context)?,
-            list: DrawList::new(context)?,
-            first_lane: 1 + 2 * earlier.min(OWN_LANES) as u8,
-        })
+        let plan = |lane| Plan::new(context, 2 * earlier.min(OWN_LANES) as u8 + lane);
+        Ok(Self { streamed: plan(1)?, kept: Kept::new(plan(2)?) })
     }
+}
+
+/// The batches of each plan that are drawn while one material is set.
+#[derive(Debug)]
+struct Step {
+    shelf: u32,
+    kept: Range<usize>,
+    streamed: Range<usize>,
 }
 
 /// Holds nothing between calls but memory.
 #[derive(Debug, Default)]
 pub(super) struct Batcher {
-    /// A sort key and an index: of a found shelf, or of a group and then of its member.
+    /// A sort key, and either a shelf's position and count, or a group's index and a member's.
     keys: Vec<(u128, u32, u32)>,
-    batches: Vec<Batch>,
-    /// The batches that are whole groups, and have no places yet.
-    whole: Vec<usize>,
+    steps: Vec<Step>,
     gatherer: Gatherer,
     selected: Vec<u64>,
 }
 
 impl Batcher {
     /// Draws, and gives the number of renderers.
-    pub(super) fn run(&mut self, job: &Job<'_>, buffers: &mut Buffers) -> Result<usize> {
-        if job.loose && job.settings.sort == Sort::State {
-            buffers.kept.update(job, &mut self.gatherer)?;
-        }
+    pub(super) fn run(&mut self, job: &Job<'_>, plans: &mut Plans) -> Result<usize> {
+        let (Plans { streamed, kept }, scene) = (plans, job.visible.scene());
         self.keys.clear();
-        self.batches.clear();
+        self.steps.clear();
         self.gatherer.clear();
+        streamed.batches.clear();
         let count = match job.settings.sort {
-            Sort::State => self.plan_by_state(job, &buffers.kept),
-            Sort::BackToFront => self.plan_one_by_one(job, -1.0),
-            Sort::FrontToBack => self.plan_one_by_one(job, 1.0),
-            Sort::Added => self.plan_one_by_one(job, 0.0),
+            Sort::State => self.plan_by_state(job, streamed, kept)?,
+            Sort::BackToFront => self.plan_one_by_one(job, streamed, -1.0),
+            Sort::FrontToBack => self.plan_one_by_one(job, streamed, 1.0),
+            Sort::Added => self.plan_one_by_one(job, streamed, 0.0),
         };
-        self.gatherer.upload(&buffers.stream, job.visible.scene())?;
-        let drawn = self.draw(job, buffers);
-        // Its runs keep pools' stores alive.
-        buffers.list.iter_mut().for_each(DrawList::clear);
-        drawn.map(|()| count)
+        self.gatherer.upload(streamed, scene)?;
+        streamed.list(|group| job.batching.then(|| &scene.groups[group]))?;
+        for step in &self.steps {
+            let Some(shading) = job.shading(step.shelf) else { continue };
+            let arguments = Arguments { record: &shading.record, globals: job.globals };
+            let mut prepared = Prepared::new(job.target, &shading.program, arguments)?;
+            for (plan, batches) in [(&kept.plan, &step.kept), (streamed, &step.streamed)] {
+                plan.draw(job, &mut prepared, batches.clone())?;
+            }
+        }
+        Ok(count)
     }
 
-    fn plan_by_state(&mut self, job: &Job<'_>, kept: &Kept) -> usize {
-        let scene = job.visible.scene();
-        for (index, shelf) in (0..).zip(job.visible.shelves()) {
+    fn plan_by_state(&mut self, job: &Job<'_>, plan: &mut Plan, kept: &mut Kept) -> Result<usize> {
+        for (position, shelf, count) in job.visible.shelves() {
             let Some(shading) = job.shading(shelf.index) else { continue };
-            let (material, program) = (&scene.shelves[shelf.index].material, &shading.program);
-            let program = (program.family.rank, program.variant);
-            self.keys.push((by_state(material.queue.get().0, program, material.serial), index, 0));
+            let material = &job.visible.scene().shelves[shelf.index].material;
+            let program = (shading.program.family.rank, shading.program.variant);
+            let key = by_state(material.queue.get().0, program, material.serial);
+            self.keys.push((key, position as u32, count as u32));
         }
         self.keys.sort_unstable_by_key(|key| key.0);
-
+        let all = &job.visible.placement.shelves;
+        let shelves = self.keys.iter().map(|key| (&all[key.1 as usize], key.2 as usize));
+        if job.loose {
+            kept.update(job, shelves.clone(), &mut self.gatherer)?;
+            self.gatherer.clear();
+        }
         let mut total = 0;
-        for key in 0..self.keys.len() {
-            let shelf = job.visible.shelf(self.keys[key].1 as usize);
-            for found in shelf.groups {
-                total += self.plan_group(job, kept, shelf.index, found);
-            }
+        for (shelf, count) in shelves {
+            let ((kept, rest), start) = (kept.split(job, shelf), plan.batches.len());
+            rest.for_each(|group| stream(job, group, &mut self.gatherer, &mut plan.batches));
+            self.steps.push(Step { shelf: shelf.index, kept, streamed: plan.sort_from(start) });
+            total += job.count(shelf, count, &mut self.selected);
         }
-        for index in self.whole.drain(..) {
-            let batch = &mut self.batches[index];
-            batch.instances = self.gatherer.whole(batch.group, &scene.groups[batch.group]);
-        }
-        total
-    }
-
-    /// Makes the batches of a group's visible members, and gives their number.
-    #[inline]
-    fn plan_group(&mut self, job: &Job<'_>, kept: &Kept, shelf: u32, found: &FoundGroup) -> usize {
-        let group = &job.visible.scene().groups[found.group];
-        let (bits, count) = job.wanted(found, group, &mut self.selected);
-        let batch = |kept, mirrored, instances| Batch {
-            group: found.group,
-            shelf,
-            mirrored,
-            kept,
-            instances,
-        };
-        let is_whole = || {
-            let members = group.members.len();
-            let all = Selection { layers: job.layers(), mirrored: None };
-            members >= LEAST_WHOLE
-                && 4 * count >= 3 * members
-                && group.is_all(all)
-                && !group.placed().any_mirrored
-        };
-        let (kept, [plain, mirrored]) = match kept.instances(found) {
-            _ if count == 0 => return 0,
-            Some(instances) if job.loose => (true, instances.clone()),
-            _ if job.loose && is_whole() => {
-                self.whole.push(self.batches.len());
-                self.batches.push(batch(false, false, 0..0));
-                return count;
-            }
-            _ => (false, self.gatherer.by_depth(job, group, bits)),
-        };
-        if !plain.is_empty() {
-            self.batches.push(batch(kept, false, plain));
-        }
-        if !mirrored.is_empty() {
-            self.batches.push(batch(kept, true, mirrored));
-        }
-        count
+        Ok(total)
     }
 
     /// Sorts single renderers by their depth times `sign`, and joins neighbours of one group.
-    fn plan_one_by_one(&mut self, job: &Job<'_>, sign: f32) -> usize {
-        let scene = job.visible.scene();
-        for shelf in job.visible.shelves().filter(|shelf| job.shading(shelf.index).is_some()) {
+    fn plan_one_by_one(&mut self, job: &Job<'_>, plan: &mut Plan, sign: f32) -> usize {
+        let (scene, placement) = (job.visible.scene(), job.visible.placement);
+        for (_, shelf, _) in
+            job.visible.shelves().filter(|shelf| job.shading(shelf.1.index).is_some())
+        {
             let queue = scene.shelves[shelf.index].material.queue.get().0;
-            for found in shelf.groups {
-                let group = &scene.groups[found.group];
-                let placed = group.placed();
-                for_each_one(job.wanted(found, group, &mut self.selected).0, |member| {
-                    let depth = job.view.frustum.depth_of(placed.spheres.get(member)) * sign;
+            for placed in placement.groups(shelf) {
+                let (group, spheres) = (&scene.groups[placed.index], placement.spheres(placed));
+                for_each_one(job.wanted(placed, &mut self.selected), |member| {
+                    let depth = job.view.frustum.depth_of(sphere_at(spheres, member)) * sign;
                     let key = by_depth(queue, depth, group.members[member].key.serial);
                     // The lowest bit tells mirrored members apart, so that no run has both.
-                    let run = found.group << 1 | u32::from(is_one(&placed.mirrored, member));
+                    let run =
+                        placed.index << 1 | u32::from(is_one(placement.mirrored(placed), member));
                     self.keys.push((key, run, member as u32));
                 });
             }
         }
         self.keys.sort_unstable_by_key(|key| key.0);
 
-        for run in self.keys.chunk_by(|a, b| a.1 == b.1) {
+        for (number, run) in self.keys.chunk_by(|a, b| a.1 == b.1).enumerate() {
             let (index, mirrored) = (run[0].1 >> 1, run[0].1 & 1 == 1);
-            let group = &scene.groups[index];
-            let instances = self.gatherer.pick(group, run.iter().map(|key| key.2));
-            let shelf = group.shelf;
-            self.batches.push(Batch { group: index, shelf, mirrored, kept: false, instances });
+            let batch =
+                self.gatherer.pick(index, &scene.groups[index], run.iter().map(|key| key.2));
+            match self.steps.last_mut() {
+                Some(step) if step.shelf == batch.shelf => step.streamed.end += 1,
+                _ => self.steps.push(Step {
+                    shelf: batch.shelf,
+                    kept: 0..0,
+                    streamed: number..number + 1,
+                }),
+            }
+            plan.batches.push(Batch { mirrored, ..batch });
         }
         self.keys.len()
     }
+}
 
-    /// Puts neighbours that differ only in their meshes and instances on the list.
-    fn list<'a>(&self, job: &Job<'_>, list: &'a mut DrawList) -> Result<Uploaded<'a>> {
-        let state = |batch: &Batch| (batch.shelf, batch.mirrored, batch.kept);
-        let (groups, mut number) = (&job.visible.scene().groups, 0);
-        for alike in self.batches.chunk_by(|a, b| state(a) == state(b)) {
-            for (index, batch) in alike.iter().enumerate().filter(|_| alike.len() > 1) {
-                let mesh = &groups[batch.group].look.mesh;
-                list.push((number + index, index > 0), mesh, batch.instances.clone());
-            }
-            number += alike.len();
-        }
-        list.upload()
-    }
-
-    fn draw(&self, job: &Job<'_>, buffers: &mut Buffers) -> Result {
-        let Buffers { stream, kept, list, first_lane } = buffers;
-        let list = list.as_mut().filter(|_| job.batching);
-        let mut list = list.map(|list| self.list(job, list)).transpose()?;
-        let mut number = 0;
-        while let Some(&Batch { shelf, .. }) = self.batches.get(number) {
-            let Some(shading) = job.shading(shelf) else { break };
-            let arguments = Arguments { record: &shading.record, globals: job.globals };
-            let prepared = Prepared::new(job.target, &shading.program, arguments)?;
-            // A shader that reads `gl_InstanceID` would see that it has been batched.
-            let together = job.batching && !prepared.linked.reads_instance_id;
-            let mut mirrored = false;
-            while let Some(batch) = self.batches.get(number).filter(|batch| batch.shelf == shelf) {
-                if std::mem::replace(&mut mirrored, batch.mirrored) != batch.mirrored {
-                    prepared.mirror();
-                }
-                let look = &job.visible.scene().groups[batch.group].look;
-                let instances = InstanceSource {
-                    buffer: if batch.kept { &kept.buffer } else { stream },
-                    layout: look.layout,
-                    lane: *first_lane + u8::from(batch.kept),
-                };
-                let listed =
-                    list.as_mut().map_or(Ok(0), |it| it.draw(number, &prepared, instances))?;
-                number += listed.max(1);
-                let (mut first, end) =
-                    (batch.instances.start as usize, batch.instances.end as usize);
-                while listed == 0 && first < end {
-                    let instance_range = first..if together { end } else { first + 1 };
-                    first = instance_range.end;
-                    prepared.draw(Call {
-                        mesh: Some(&look.mesh),
-                        range: None,
-                        primitive: None,
-                        instances: Some(instances),
-                        instance_range,
-                    })?;
-                }
-            }
-        }
-        Ok(())
+/// Adds the batches of a group's visible members.
+#[inline]
+fn stream(job: &Job<'_>, placed: &PlacedGroup, gatherer: &mut Gatherer, batches: &mut Vec<Batch>) {
+    let (group, bits) =
+        (&job.visible.scene().groups[placed.index], job.visible.bits(&placed.words));
+    let members = group.members.len();
+    let mostly = members >= LEAST_WHOLE && 4 * count_ones(bits) >= 3 * members;
+    if mostly && job.loose && group.is_within(job.layers()) && !placed.any_mirrored {
+        batches.push(Gatherer::whole(placed.index, group));
+    } else if bits.iter().any(|&word| word != 0) {
+        gatherer.by_depth(job, placed, bits, batches);
     }
 }

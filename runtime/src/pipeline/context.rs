@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 use glam::Mat4;
 use glow::HasContext;
 
-use super::batch::{Batcher, Buffers};
+use super::batch::{Batcher, Plans};
 use super::job::Job;
 use super::visible::{Found, View, Visible};
 use crate::bindings::data::decode;
@@ -38,7 +38,7 @@ pub(super) struct Resources {
     /// The buffer of each block that has ever been.
     blocks: Vec<(TypeId, Rc<Buffer>)>,
     /// One for each call of `draw_renderers` in a frame.
-    buffers: Vec<Buffers>,
+    plans: Vec<Plans>,
     batcher: Batcher,
     /// The context that the buffers are of.
     context: Weak<Context>,
@@ -60,7 +60,7 @@ pub struct RenderContext<'a> {
     serial: u64,
     /// That of the `camera` block, once it is set.
     view_projection: Option<Mat4>,
-    buffers_used: usize,
+    plans_used: usize,
     stats: Stats,
     result: Result,
 }
@@ -77,7 +77,7 @@ impl<'a> RenderContext<'a> {
             *resources =
                 Resources { context: Rc::downgrade(frame.context()), ..Resources::default() };
         }
-        let (view_projection, buffers_used, stats) = Default::default();
+        let (view_projection, plans_used, stats) = Default::default();
         let (target, serial, result) = (frame.clone(), serial(), Ok(()));
         Self {
             scene,
@@ -89,7 +89,7 @@ impl<'a> RenderContext<'a> {
             culling,
             serial,
             view_projection,
-            buffers_used,
+            plans_used,
             stats,
             result,
         }
@@ -262,16 +262,16 @@ impl<'a> RenderContext<'a> {
         settings: DrawSettings<&'static str>,
     ) -> Result {
         let Some(view) = &visible.view else { return Ok(()) };
-        let Resources { globals, buffers, batcher, .. } = &mut *self.resources;
-        if buffers.len() == self.buffers_used {
-            buffers.push(Buffers::new(self.frame.context(), self.buffers_used)?);
+        let Resources { globals, plans, batcher, .. } = &mut *self.resources;
+        if plans.len() == self.plans_used {
+            plans.push(Plans::new(self.frame.context(), self.plans_used)?);
         }
-        let (buffers, target) = (&mut buffers[self.buffers_used], &self.target);
-        self.buffers_used += 1;
+        let (plans, target) = (&mut plans[self.plans_used], &self.target);
+        self.plans_used += 1;
         let (batching, frame) = (self.batching, self.serial);
         let loose = batching && self.view_projection == Some(view.view_projection);
         let job = Job { visible, view, settings, target, globals, batching, loose, frame };
-        self.stats.drawn += batcher.run(&job, buffers)?;
+        self.stats.drawn += batcher.run(&job, plans)?;
         Ok(())
     }
 

@@ -2,10 +2,11 @@
 
 use std::cell::Ref;
 
-use super::visible::{FoundGroup, View, Visible};
+use super::visible::{View, Visible};
 use crate::gpu::bind::Globals;
-use crate::scene::group::{Group, Selection};
+use crate::scene::cull::count_ones;
 use crate::scene::material::Shading;
+use crate::scene::placement::{PlacedGroup, PlacedShelf};
 use crate::{DrawSettings, Target};
 
 pub(super) struct Job<'a> {
@@ -42,20 +43,29 @@ impl<'a> Job<'a> {
         self.view.layers & self.settings.layers
     }
 
-    /// A bit for each visible member that is in the layers, and their number. The bits may be put
-    /// in `memory`.
+    /// A bit for each visible member that is in the layers. They may be put in `memory`.
     #[inline]
     pub(super) fn wanted<'b>(
         &'b self,
-        found: &FoundGroup,
-        group: &Group,
+        placed: &PlacedGroup,
         memory: &'b mut Vec<u64>,
-    ) -> (&'b [u64], usize) {
-        let (bits, layers) = (self.visible.bits(found), self.layers());
-        if layers == self.view.layers {
-            return (bits, found.count as usize);
+    ) -> &'b [u64] {
+        let group = &self.visible.scene().groups[placed.index];
+        group.select(self.visible.bits(&placed.words), self.layers(), memory)
+    }
+
+    /// How many of a shelf's `visible` renderers are wanted.
+    #[inline]
+    pub(super) fn count(
+        &self,
+        shelf: &PlacedShelf,
+        visible: usize,
+        memory: &mut Vec<u64>,
+    ) -> usize {
+        let groups = self.visible.placement.groups(shelf).iter();
+        match self.layers() == self.view.layers {
+            true => visible,
+            false => groups.map(|group| count_ones(self.wanted(group, memory))).sum(),
         }
-        let bits = group.select(bits, Selection { layers, mirrored: None }, memory);
-        (bits, crate::scene::cull::count_ones(bits))
     }
 }

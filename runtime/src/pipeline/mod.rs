@@ -6,6 +6,7 @@ pub(crate) mod context;
 mod gather;
 mod job;
 mod kept;
+mod plan;
 pub(crate) mod settings;
 pub(crate) mod visible;
 

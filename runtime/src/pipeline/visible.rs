@@ -5,15 +5,17 @@ use std::ops::Range;
 
 use glam::{Mat4, Vec3};
 
+use crate::scene::bounds::sphere_at;
 use crate::scene::cull::{Frustum, count_ones, is_one};
-use crate::scene::group::Selection;
-use crate::scene::sort::band_of;
+use crate::scene::placement::{PlacedShelf, Placement};
+
 use crate::{Bounds, Light, RendererId, Scene};
 
 /// What [`RenderContext::cull`](crate::RenderContext::cull) found.
 #[derive(Debug)]
 pub struct Visible<'a> {
     scene: &'a Scene,
+    pub(super) placement: &'a Placement,
     found: Found,
     /// Where `found` goes back to, so that the next frame does not allocate.
     spare: &'a RefCell<Vec<Found>>,
@@ -32,36 +34,14 @@ pub(super) struct View {
 
 #[derive(Debug, Default)]
 pub(super) struct Found {
-    /// A bit for each member of each group. Each group starts a new word.
+    /// A bit for each renderer, in the placement's order.
     bits: Vec<u64>,
-    /// Where each group's bits start, by its index. One in none of the camera's layers has none.
-    first_words: Vec<Option<u32>>,
-    /// The groups with visible members: shelf after shelf, and on each roughly from front to back.
-    groups: Vec<FoundGroup>,
-    /// The index of each shelf that has such groups, and where they are in that list.
-    shelves: Vec<(u32, Range<usize>)>,
+    /// How many are visible on each of the placement's shelves.
+    counts: Vec<usize>,
     /// How many renderers are visible.
     len: usize,
     /// The importance and index of each light, most important first.
     lights: Vec<(f32, u32)>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct FoundGroup {
-    pub(super) group: u32,
-    first_word: u32,
-    words: u32,
-    pub(super) count: u32,
-    /// That of the group's placement.
-    pub(super) stamp: u64,
-    /// The band of depth of the nearest visible member.
-    band: i32,
-}
-
-/// The visible groups of one material.
-pub(super) struct FoundShelf<'a> {
-    pub(super) index: u32,
-    pub(super) groups: &'a [FoundGroup],
 }
 
 impl<'a> Visible<'a> {
@@ -71,17 +51,17 @@ impl<'a> Visible<'a> {
         view: Option<View>,
     ) -> Self {
         let mut found = spare.borrow_mut().pop().unwrap_or_default();
+        let placement = scene.placement();
         found.bits.clear();
-        found.first_words.clear();
-        found.groups.clear();
-        found.shelves.clear();
+        found.bits.resize(placement.words(), 0);
+        found.counts.clear();
         found.len = 0;
         found.lights.clear();
         if let Some(view) = &view {
             found.cull_renderers(scene, view);
             found.cull_lights(scene, view);
         }
-        Self { scene, found, spare, view }
+        Self { scene, placement, found, spare, view }
     }
 
     /// The scene that was culled, for its ambient light.
@@ -96,21 +76,22 @@ impl<'a> Visible<'a> {
 
     /// Whether no renderer is visible.
     pub fn is_empty(&self) -> bool {
-        self.found.groups.is_empty()
+        self.len() == 0
     }
 
     /// Whether this renderer is visible.
     pub fn contains<D>(&self, id: RendererId<D>) -> bool {
         let Some(entry) = self.scene.entry(id) else { return false };
-        self.bits_of(entry.group).is_some_and(|bits| is_one(bits, entry.index as usize))
+        is_one(self.bits(&self.placement.group(entry.group).words), entry.index as usize)
     }
 
     /// The bounds in world space of each visible renderer, in no particular order.
     pub fn bounds(&self) -> impl Iterator<Item = Bounds> {
-        self.found.groups.iter().flat_map(|found| {
-            let (group, bits) = (&self.scene.groups[found.group], self.bits(found));
-            let members = (0..group.members.len()).filter(|&index| is_one(bits, index));
-            members.map(|index| group.placed().spheres.get(index))
+        let groups = self.shelves().flat_map(|(_, shelf, _)| self.placement.groups(shelf));
+        groups.flat_map(|group| {
+            let (spheres, bits) = (self.placement.spheres(group), self.bits(&group.words));
+            let members = (0..4 * spheres.len()).filter(|&index| is_one(bits, index));
+            members.map(|index| sphere_at(spheres, index))
         })
     }
 
@@ -120,59 +101,32 @@ impl<'a> Visible<'a> {
         self.found.lights.iter().map(|&(_, index)| &self.scene.lights[index])
     }
 
-    pub(super) fn shelves(&self) -> impl Iterator<Item = FoundShelf<'_>> {
-        (0..self.found.shelves.len()).map(|position| self.shelf(position))
+    /// The shelves that have visible renderers: each one's position, itself, and how many it has.
+    pub(super) fn shelves(&self) -> impl Iterator<Item = (usize, &'a PlacedShelf, usize)> {
+        let all = self.placement.shelves.iter().zip(&self.found.counts).enumerate();
+        all.map(|(position, (shelf, &count))| (position, shelf, count)).filter(|shelf| shelf.2 > 0)
     }
 
+    /// A bit for each visible member of a shelf or group.
     #[inline]
-    pub(super) fn shelf(&self, position: usize) -> FoundShelf<'_> {
-        let (index, groups) = self.found.shelves[position].clone();
-        FoundShelf { index, groups: &self.found.groups[groups] }
-    }
-
-    /// A bit for each member that is visible.
-    #[inline]
-    pub(super) fn bits(&self, found: &FoundGroup) -> &[u64] {
-        &self.found.bits[found.first_word as usize..][..found.words as usize]
-    }
-
-    /// Likewise for any group, unless it is in none of the camera's layers.
-    #[inline]
-    pub(super) fn bits_of(&self, group: u32) -> Option<&[u64]> {
-        let first_word = (*self.found.first_words.get(group as usize)?)? as usize;
-        Some(&self.found.bits[first_word..][..self.scene.groups[group].members.len().div_ceil(64)])
+    pub(super) fn bits(&self, words: &Range<usize>) -> &[u64] {
+        &self.found.bits[words.clone()]
     }
 }
 
 impl Found {
     fn cull_renderers(&mut self, scene: &Scene, view: &View) {
-        self.first_words.resize(scene.groups.end(), None);
-        for (index, shelf) in scene.shelves.iter() {
-            let start = self.groups.len();
-            shelf.groups.iter().for_each(|&group| self.cull_group(scene, group, view));
-            if self.groups.len() > start {
-                self.groups[start..].sort_unstable_by_key(|found| (found.band, found.group));
-                self.shelves.push((index, start..self.groups.len()));
+        let (placement, layers) = (scene.placement(), u64::from(view.layers));
+        for shelf in &placement.shelves {
+            if shelf.layers & layers != 0 {
+                placement.cull(shelf, &view.frustum, &mut self.bits);
             }
-        }
-    }
-
-    #[inline]
-    fn cull_group(&mut self, scene: &Scene, index: u32, view: &View) {
-        let group = &scene.groups[index];
-        if group.layers as u32 & view.layers == 0 {
-            return;
-        }
-        let (placed, first_word) = (group.placed(), self.bits.len() as u32);
-        self.first_words[index as usize] = Some(first_word);
-        let nearest = view.frustum.cull(&placed.spheres, &mut self.bits);
-        let bits = &mut self.bits[first_word as usize..];
-        group.keep(bits, Selection { layers: view.layers, mirrored: None });
-        let (words, count) = (bits.len() as u32, count_ones(bits) as u32);
-        if count > 0 {
-            let (stamp, band) = (placed.stamp, band_of(nearest));
-            self.groups.push(FoundGroup { group: index, first_word, words, count, stamp, band });
-            self.len += count as usize;
+            for group in if shelf.layers & !layers == 0 { &[] } else { placement.groups(shelf) } {
+                scene.groups[group.index].keep(&mut self.bits[group.words.clone()], view.layers);
+            }
+            let count = count_ones(&self.bits[shelf.words.clone()]);
+            self.counts.push(count);
+            self.len += count;
         }
     }
 

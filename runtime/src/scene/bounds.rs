@@ -37,7 +37,16 @@ pub(crate) struct Spheres {
 }
 
 /// The x, y, z and radius of four spheres. Unused lanes are NaN, which no frustum holds.
-pub(super) type Block = [Vec4; 4];
+pub(crate) type Block = [Vec4; 4];
+
+pub(super) const NOWHERE: Block = [Vec4::NAN; 4];
+
+#[inline]
+pub(crate) fn sphere_at(blocks: &[Block], index: usize) -> Bounds {
+    let [x, y, z, radius] = &blocks[index / 4];
+    let lane = |lanes: &Vec4| lanes.as_ref()[index % 4];
+    Bounds::sphere(Vec3::new(lane(x), lane(y), lane(z)), lane(radius))
+}
 
 impl Spheres {
     pub(crate) fn set(&mut self, index: usize, Bounds { center, radius }: Bounds) {
@@ -48,16 +57,13 @@ impl Spheres {
         }
     }
 
-    #[inline]
     pub(crate) fn get(&self, index: usize) -> Bounds {
-        let [x, y, z, radius] = &self.blocks[index / 4];
-        let lane = |lanes: &Vec4| lanes.as_ref()[index % 4];
-        Bounds::sphere(Vec3::new(lane(x), lane(y), lane(z)), lane(radius))
+        sphere_at(&self.blocks, index)
     }
 
     pub(crate) fn push(&mut self, sphere: Bounds) {
         if self.len.is_multiple_of(4) {
-            self.blocks.push([Vec4::NAN; 4]);
+            self.blocks.push(NOWHERE);
         }
         self.set(self.len, sphere);
         self.len += 1;
@@ -70,28 +76,32 @@ impl Spheres {
         self.blocks.truncate(self.len.div_ceil(4));
     }
 
-    /// Becomes spheres around those of `local`, each after its affine `transform`. `mirrored` gets a
-    /// bit for each that its transform turns inside out.
+    /// Fills `world` with spheres around these, each after its affine `transform`. `mirrored` gets
+    /// a bit for each that its transform turns inside out. Says whether there is any such.
     #[inline]
-    pub(crate) fn place(
-        &mut self,
-        local: &Self,
+    pub(super) fn place(
+        &self,
         transform: impl Fn(usize) -> Mat4,
-        mirrored: &mut Vec<u64>,
-    ) {
-        self.len = local.len;
-        self.blocks.resize(local.blocks.len(), [Vec4::NAN; 4]);
-        mirrored.clear();
-        mirrored.resize(self.len.div_ceil(64), 0);
-        for (index, (world, local)) in self.blocks.iter_mut().zip(&local.blocks).enumerate() {
+        world: &mut [Block],
+        mirrored: &mut [u64],
+    ) -> bool {
+        let (mut word, mut any) = (0, 0);
+        for (index, (world, local)) in world.iter_mut().zip(&self.blocks).enumerate() {
             let lane = |lane: usize| transform((4 * index + lane).min(self.len - 1));
             let bits;
             (*world, bits) = transformed(local, [lane(0), lane(1), lane(2), lane(3)]);
-            if bits != 0 {
-                mirrored[index / 16] |= u64::from(bits) << (index % 16 * 4);
-            }
+            word = with_block(word, 4 * index, bits);
+            (mirrored[index / 16], any) = (word, any | bits);
         }
+        any != 0
     }
+}
+
+/// Adds a block's four bits to the word that has those before it, unless they start a new word.
+#[inline(always)]
+pub(super) fn with_block(word: u64, first_bit: usize, bits: u32) -> u64 {
+    let shift = first_bit % 64;
+    u64::from(bits) << shift | if shift == 0 { 0 } else { word }
 }
 
 #[inline(always)]
@@ -120,12 +130,16 @@ mod tests {
 
     /// Places `local` as the last of 70 spheres.
     fn place(local: Bounds, by: Mat4) -> (Vec4, bool) {
-        let (mut spheres, mut world, mut mirrored) =
-            (Spheres::default(), Spheres::default(), vec![]);
+        let (mut spheres, mut world, mut mirrored) = (Spheres::default(), [NOWHERE; 18], [!0; 2]);
         (0..70).for_each(|_| spheres.push(local));
-        world.place(&spheres, |index| if index == 69 { by } else { Mat4::IDENTITY }, &mut mirrored);
-        assert_eq!(world.get(68), local);
-        (world.get(69).center.extend(world.get(69).radius), mirrored[1] >> 5 & 1 == 1)
+        let transform = |index| if index == 69 { by } else { Mat4::IDENTITY };
+        let any = spheres.place(transform, &mut world, &mut mirrored);
+        assert_eq!(
+            (sphere_at(&world, 68), mirrored[0], mirrored[1] >> 4 & 3),
+            (local, 0, 2 * u64::from(any))
+        );
+        let last = sphere_at(&world, 69);
+        (last.center.extend(last.radius), any)
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec4};
 
-use super::bounds::{Bounds, Spheres};
+use super::bounds::{Block, Bounds, with_block};
 
 /// Six planes that face inwards, and one that measures depth.
 #[derive(Clone, Copy, Debug)]
@@ -44,23 +44,19 @@ impl Frustum {
         self
     }
 
-    /// For each lane, whether it is inside, and how far it is behind the near plane.
+    /// Which lanes are inside.
     #[inline(always)]
-    fn test(&self, &[x, y, z, radius]: &[Vec4; 4]) -> (glam::BVec4A, Vec4) {
+    fn test(&self, &[x, y, z, radius]: &[Vec4; 4]) -> glam::BVec4A {
         let distance = |plane: usize| {
             let [a, b, c, d] = &self.planes[plane];
             (x * *a + y * *b) + (z * *c + *d)
         };
-        let near = distance(0);
-        let least = near
-            .min(distance(1))
-            .min(distance(2).min(distance(3)))
-            .min(distance(4).min(distance(5)));
-        (least.cmpge(-self.slack - radius), near)
+        let pair = |first: usize| distance(first).min(distance(first + 1));
+        pair(0).min(pair(2)).min(pair(4)).cmpge(-self.slack - radius)
     }
 
     pub(crate) fn holds(&self, sphere: Vec4) -> bool {
-        self.test(&sphere.to_array().map(Vec4::splat)).0.all()
+        self.test(&sphere.to_array().map(Vec4::splat)).all()
     }
 
     #[inline]
@@ -68,21 +64,14 @@ impl Frustum {
         self.depth.truncate().dot(sphere.center) + self.depth.w
     }
 
-    /// Appends the bits for `spheres`, from a new word on. Gives how far the nearest centre among
-    /// those that are inside is behind the near plane.
+    /// Sets or clears a bit for each sphere. `first_bits` rise, and say where each block's go.
     #[inline]
-    pub(crate) fn cull(&self, spheres: &Spheres, bits: &mut Vec<u64>) -> f32 {
-        let mut nearest = Vec4::INFINITY;
-        for blocks in spheres.blocks.chunks(16) {
-            let mut word = 0;
-            for block in blocks.iter().rev() {
-                let (inside, near) = self.test(block);
-                nearest = Vec4::select(inside, near, Vec4::INFINITY).min(nearest);
-                word = word << 4 | u64::from(inside.bitmask());
-            }
-            bits.push(word);
+    pub(super) fn cull(&self, spheres: &[Block], first_bits: &[u32], bits: &mut [u64]) {
+        let mut word = 0;
+        for (block, &first_bit) in spheres.iter().zip(first_bits) {
+            word = with_block(word, first_bit as usize, self.test(block).bitmask());
+            bits[first_bit as usize / 64] = word;
         }
-        nearest.min_element()
     }
 }
 
@@ -114,6 +103,7 @@ mod tests {
     use glam::vec4;
 
     use super::*;
+    use crate::scene::bounds::Spheres;
 
     /// Looks along -Z from the origin, 90 degrees wide, from 1 to 100.
     fn frustum() -> Frustum {
@@ -124,11 +114,11 @@ mod tests {
         Bounds::sphere(sphere.truncate(), sphere.w)
     }
 
-    fn inside(frustum: &Frustum, spheres: &Spheres) -> (Vec<usize>, f32) {
-        let (mut bits, mut found) = (Vec::new(), Vec::new());
-        let nearest = frustum.cull(spheres, &mut bits);
+    fn inside(frustum: &Frustum, spheres: &Spheres) -> Vec<usize> {
+        let (mut bits, mut found) = (vec![!0; spheres.blocks.len().div_ceil(16)], Vec::new());
+        frustum.cull(&spheres.blocks, &Vec::from_iter((0..200).step_by(4)), &mut bits);
         for_each_one(&bits, |index| found.push(index));
-        (found, (nearest * 100.0).round() / 100.0)
+        found
     }
 
     #[test]
@@ -149,8 +139,8 @@ mod tests {
             spheres.push(bounds(kept));
             spheres.push(bounds(culled));
         }
-        assert_eq!(inside(&frustum(), &spheres), (vec![0, 2, 4, 6, 8, 10], -0.49));
-        assert_eq!(inside(&frustum().unbounded(), &spheres).0.len(), 12);
+        assert_eq!(inside(&frustum(), &spheres), [0, 2, 4, 6, 8, 10]);
+        assert_eq!(inside(&frustum().unbounded(), &spheres).len(), 12);
     }
 
     #[test]
@@ -159,11 +149,11 @@ mod tests {
         (0..130).for_each(|n| {
             spheres.push(bounds(vec4(0.0, 0.0, if n == 129 { -7.0 } else { 7.0 }, 1.0)))
         });
-        assert_eq!(inside(&frustum(), &spheres), (vec![129], 6.0));
+        assert_eq!(inside(&frustum(), &spheres), [129]);
         spheres.swap_remove(3);
-        assert_eq!(inside(&frustum(), &spheres).0, [3]);
+        assert_eq!(inside(&frustum(), &spheres), [3]);
         spheres.swap_remove(3);
-        assert_eq!(inside(&frustum(), &spheres).0, [0; 0]);
+        assert_eq!(inside(&frustum(), &spheres), [0; 0]);
     }
 
     #[test]
@@ -171,6 +161,6 @@ mod tests {
         let mut spheres = Spheres::default();
         spheres.push(bounds(vec4(f32::NAN, 0.0, -5.0, 1.0)));
         spheres.push(bounds(vec4(0.0, 0.0, 500.0, f32::INFINITY)));
-        assert_eq!(inside(&frustum(), &spheres).0, [1]);
+        assert_eq!(inside(&frustum(), &spheres), [1]);
     }
 }

@@ -1,6 +1,5 @@
 //! The renderers that can be one instanced draw, stored as that draw wants them.
 
-use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
 use glam::Mat4;
@@ -56,38 +55,26 @@ pub(crate) struct Group {
     /// At least the layers of all members.
     pub(crate) layers: u64,
     /// Rises with each change.
-    pub(crate) version: u64,
-    placed: RefCell<Placed>,
-}
-
-/// What follows from the transforms. It is worked out for all members at once, when it is needed,
-/// which is several times cheaper than for each as it moves.
-#[derive(Debug, Default)]
-pub(crate) struct Placed {
-    version: u64,
-    /// A serial from when it was worked out.
-    pub(crate) stamp: u64,
-    /// In world space.
-    pub(crate) spheres: Spheres,
-    /// A bit for each member whose transform swaps front and back faces.
-    pub(crate) mirrored: Vec<u64>,
-    pub(crate) any_mirrored: bool,
-}
-
-/// Some of a group's members.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Selection {
-    pub(crate) layers: u32,
-    /// Only those that are mirrored, or only those that are not.
-    pub(crate) mirrored: Option<bool>,
+    pub(super) version: u64,
+    pub(super) serial: u64,
 }
 
 pub(super) const TRANSFORM: usize = size_of::<Mat4>();
 
 impl Group {
     pub(super) fn new(look: Look, shelf: u32, place: u32) -> Self {
-        let (instances, bounds, members, placed) = Default::default();
-        Self { look, shelf, place, instances, bounds, members, layers: 0, version: 0, placed }
+        let (instances, bounds, members) = Default::default();
+        Self {
+            look,
+            shelf,
+            place,
+            instances,
+            bounds,
+            members,
+            layers: 0,
+            version: 0,
+            serial: serial(),
+        }
     }
 
     #[inline]
@@ -106,22 +93,6 @@ impl Group {
     pub(super) fn transform(&self, index: usize) -> Mat4 {
         let start = index * self.look.layout.stride;
         bytemuck::pod_read_unaligned(&self.instances[start..start + TRANSFORM])
-    }
-
-    #[inline]
-    pub(crate) fn placed(&self) -> Ref<'_, Placed> {
-        if self.placed.borrow().version != self.version {
-            self.place();
-        }
-        self.placed.borrow()
-    }
-
-    fn place(&self) {
-        let Placed { version, stamp, spheres, mirrored, any_mirrored } =
-            &mut *self.placed.borrow_mut();
-        spheres.place(&self.bounds, |index| self.transform(index), mirrored);
-        (*version, *stamp) = (self.version, serial());
-        *any_mirrored = mirrored.iter().any(|&word| word != 0);
     }
 
     /// Adds a member, whose instance is these parts, and gives its index.
@@ -147,42 +118,36 @@ impl Group {
         self.members.get(index).map(|member| member.key)
     }
 
-    /// Whether a selection is sure to hold every member.
+    /// Whether every member is sure to be in these layers.
     #[inline]
-    pub(crate) fn is_all(&self, selection: Selection) -> bool {
-        self.layers & !u64::from(selection.layers) == 0 && selection.mirrored.is_none()
+    pub(crate) fn is_within(&self, layers: u32) -> bool {
+        self.layers & !u64::from(layers) == 0
     }
 
-    /// The bits of those members that are selected. They may be put in `memory`.
+    /// The bits of those members that are in `layers`. They may be put in `memory`.
     #[inline]
     pub(crate) fn select<'a>(
         &self,
         bits: &'a [u64],
-        selection: Selection,
+        layers: u32,
         memory: &'a mut Vec<u64>,
     ) -> &'a [u64] {
-        if self.is_all(selection) {
+        if self.is_within(layers) {
             return bits;
         }
         bits.clone_into(memory);
-        self.keep(memory, selection);
+        self.keep(memory, layers);
         memory
     }
 
-    /// Clears the bits of the members that are not selected.
-    #[inline]
-    pub(crate) fn keep(&self, bits: &mut [u64], selection: Selection) {
-        if self.is_all(selection) {
+    /// Clears the bits of the members that are not in `layers`.
+    pub(crate) fn keep(&self, bits: &mut [u64], layers: u32) {
+        if self.is_within(layers) {
             return;
         }
-        let (placed, layers) = (self.placed(), u64::from(selection.layers));
-        for ((word, members), mirrored) in
-            bits.iter_mut().zip(self.members.chunks(64)).zip(&placed.mirrored)
-        {
-            *word &=
-                selection.mirrored.map_or(!0, |wanted| if wanted { *mirrored } else { !mirrored });
+        for (word, members) in bits.iter_mut().zip(self.members.chunks(64)) {
             for_each_one(&[*word], |bit| {
-                *word &= !(u64::from(members[bit].layer & layers == 0) << bit)
+                *word &= !(u64::from(members[bit].layer & u64::from(layers) == 0) << bit)
             });
         }
     }

@@ -6,16 +6,19 @@ pub(crate) mod cull;
 pub(crate) mod group;
 pub(crate) mod light;
 pub(crate) mod material;
+pub(crate) mod placement;
 pub(crate) mod probe;
 mod slots;
 pub(crate) mod sort;
 
+use std::cell::{Cell, OnceCell, RefCell};
 use std::marker::PhantomData;
 
 use glam::Mat4;
 use rustc_hash::FxHashMap;
 
 use self::group::{Group, Look, Member, Shelf, TRANSFORM};
+use self::placement::Placement;
 use self::slots::{Key, Slots};
 use crate::bindings::{Has, Vertex};
 use crate::gpu::vertex_array::InstanceLayout;
@@ -81,6 +84,12 @@ pub struct Scene {
     /// By the material's serial.
     shelf_of: FxHashMap<u64, u32>,
     pub(crate) lights: Slots<Light>,
+    /// Set from when a frame needs it until the next change.
+    placement: OnceCell<Placement>,
+    /// The last placement while there is none, and memory for the next.
+    spare: RefCell<[Placement; 2]>,
+    /// Whether a renderer has joined or left a group since the last placement.
+    regrouped: Cell<bool>,
 }
 
 fn layer_bit(layer: u8) -> u64 {
@@ -131,7 +140,7 @@ impl Scene {
     #[inline]
     pub fn set_transform<D>(&mut self, id: RendererId<D>, transform: Mat4) -> bool {
         let Some(entry) = self.entry(id) else { return false };
-        let instance = self.groups[entry.group].instance_mut(entry.index);
+        let instance = self.group_mut(entry.group).instance_mut(entry.index);
         instance[..TRANSFORM].copy_from_slice(bytemuck::bytes_of(&transform));
         true
     }
@@ -140,7 +149,7 @@ impl Scene {
     #[inline]
     pub fn set_data<D: Vertex>(&mut self, id: RendererId<D>, data: D) -> bool {
         let Some(entry) = self.entry(id) else { return false };
-        let instance = self.groups[entry.group].instance_mut(entry.index);
+        let instance = self.group_mut(entry.group).instance_mut(entry.index);
         instance[TRANSFORM..][..size_of::<D>()].copy_from_slice(bytemuck::bytes_of(&data));
         true
     }
@@ -148,7 +157,7 @@ impl Scene {
     /// Changes what a renderer is culled by.
     pub fn set_bounds<D>(&mut self, id: RendererId<D>, bounds: Bounds) -> bool {
         let Some(entry) = self.entry(id) else { return false };
-        let group = &mut self.groups[entry.group];
+        let group = self.group_mut(entry.group);
         group.bounds.set(entry.index as usize, bounds);
         group.version += 1;
         true
@@ -157,7 +166,7 @@ impl Scene {
     /// Moves a renderer to another layer.
     pub fn set_layer<D>(&mut self, id: RendererId<D>, layer: u8) -> bool {
         let Some(entry) = self.entry(id) else { return false };
-        let group = &mut self.groups[entry.group];
+        let group = self.group_mut(entry.group);
         group.members[entry.index as usize].layer = layer_bit(layer);
         group.layers |= layer_bit(layer);
         group.version += 1;
@@ -203,16 +212,43 @@ impl Scene {
         self.renderers.get(id.0).copied()
     }
 
+    pub(crate) fn placement(&self) -> &Placement {
+        self.placement.get_or_init(|| {
+            let [last, other] = &mut *self.spare.borrow_mut();
+            if self.regrouped.take() {
+                std::mem::swap(last, other);
+                last.arrange(other, &self.shelves, &self.groups);
+            }
+            last.place(&self.groups);
+            std::mem::take(last)
+        })
+    }
+
+    #[inline]
+    fn group_mut(&mut self, index: u32) -> &mut Group {
+        if self.placement.get().is_some() {
+            self.retire_placement();
+        }
+        &mut self.groups[index]
+    }
+
+    #[cold]
+    fn retire_placement(&mut self) {
+        self.spare.get_mut()[0] = self.placement.take().unwrap_or_default();
+    }
+
     fn join(&mut self, look: Look, member: Member, bounds: Bounds, instance: &[&[u8]]) {
         let group = self.group_of.get(&look.id()).copied();
         let group = group.unwrap_or_else(|| self.add_group(look));
-        let index = self.groups[group].push(member, bounds, instance);
+        self.regrouped.set(true);
+        let index = self.group_mut(group).push(member, bounds, instance);
         let entry = &mut self.renderers[member.key.index];
         (entry.group, entry.index) = (group, index);
     }
 
     fn leave(&mut self, entry: Entry) {
-        let group = &mut self.groups[entry.group];
+        self.regrouped.set(true);
+        let group = self.group_mut(entry.group);
         if let Some(moved) = group.swap_remove(entry.index) {
             self.renderers[moved.index].index = entry.index;
         } else if group.members.is_empty() {

@@ -53,6 +53,10 @@ impl<T> Slots<T> {
         (serial.get() == key.serial).then_some(value)
     }
 
+    pub(crate) fn at(&self, index: u32) -> Option<&T> {
+        Some(&self.entries.get(index as usize)?.as_ref()?.1)
+    }
+
     pub(crate) fn remove(&mut self, key: Key) -> Option<T> {
         self.get(key)?;
         self.remove_at(key.index)

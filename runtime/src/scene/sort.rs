@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use super::bounds::Spheres;
+use super::bounds::{Block, sphere_at};
 use super::cull::for_each_one;
 
 /// A number that sorts as the float does. NaN goes to one of the ends.
@@ -14,7 +14,7 @@ fn ordered(value: f32) -> u32 {
 
 /// The band that a depth lies in: its exponent, and the first bit after that.
 #[inline]
-pub(crate) fn band_of(depth: f32) -> i32 {
+fn band_of(depth: f32) -> i32 {
     (depth.to_bits() as i32).max(0.0625f32.to_bits() as i32) >> 22
 }
 
@@ -44,28 +44,29 @@ pub(crate) struct Bands(Vec<(u32, i32)>);
 
 impl Bands {
     /// Makes `order` the positions of the set bits, roughly from front to back. The plane `depth`
-    /// measures how far a sphere is.
+    /// measures how far a sphere is. Gives the band of the first, if there is one.
     #[inline]
     pub(crate) fn sort(
         &mut self,
         bits: &[u64],
-        spheres: &Spheres,
+        spheres: &[Block],
         depth: Vec4,
         order: &mut Vec<u32>,
-    ) {
+    ) -> Option<i32> {
         order.clear();
-        if spheres.blocks.len() <= FEW / 4 {
+        if spheres.len() <= FEW / 4 {
             return sort_few(bits[0], spheres, depth, order);
         }
         self.0.clear();
         let (mut first, mut last) = (i32::MAX, i32::MIN);
         for_each_one(bits, |index| {
-            let step = band_of(depth.dot(spheres.get(index).center.extend(1.0)));
+            let step = band_of(depth.dot(sphere_at(spheres, index).center.extend(1.0)));
             (first, last) = (first.min(step), last.max(step));
             self.0.push((index as u32, step));
         });
         if first >= last {
-            return order.extend(self.0.iter().map(|entry| entry.0));
+            order.extend(self.0.iter().map(|entry| entry.0));
+            return (first == last).then_some(first);
         }
         let band = |step: i32| ((step - first) as usize).min(BANDS - 1);
         let (mut starts, mut end) = ([0; BANDS], 0);
@@ -78,35 +79,36 @@ impl Bands {
             order[starts[band(step)] as usize] = index;
             starts[band(step)] += 1;
         }
+        Some(first)
     }
 }
 
 /// Each one's place is the number of those before it. That takes vector instructions and no branch.
 #[inline]
-fn sort_few(bits: u64, spheres: &Spheres, depth: Vec4, order: &mut Vec<u32>) {
-    let mut keys = [i16::MAX; FEW];
+fn sort_few(bits: u64, spheres: &[Block], depth: Vec4, order: &mut Vec<u32>) -> Option<i32> {
     let mut depths = [[0.0; 4]; FEW / 4];
-    for (depths, &[x, y, z, _]) in depths.iter_mut().zip(&spheres.blocks) {
+    for (depths, &[x, y, z, _]) in depths.iter_mut().zip(spheres) {
         *depths = (x * depth.x + y * depth.y + z * depth.z + depth.w).to_array();
     }
-    let mut count = 0;
+    let depths = depths.as_flattened();
+    let keys: [i16; FEW] =
+        std::array::from_fn(|index| (band_of(depths[index]) << 4) as i16 | index as i16);
+    let (mut places, mut count) = ([0u16; FEW], 0);
     for_each_one(&[bits], |index| {
-        let index = index % FEW;
-        keys[index] = (band_of(depths.as_flattened()[index]) << 4) as i16 | index as i16;
+        let own = keys[index % FEW];
+        places = std::array::from_fn(|other| places[other] + u16::from(own < keys[other]));
         count += 1;
     });
-    let mut sorted = [0; FEW];
-    for_each_one(&[bits], |index| {
-        let before = keys.iter().fold(0u16, |sum, &key| sum + u16::from(key < keys[index % FEW]));
-        sorted[usize::from(before) % FEW] = index as u32;
-    });
-    order.extend_from_slice(&sorted);
+    order.extend_from_slice(&[0; FEW]);
+    for_each_one(&[bits], |index| order[usize::from(places[index % FEW])] = index as u32);
     order.truncate(count);
+    order.first().map(|&first| i32::from(keys[first as usize] >> 4))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::scene::bounds::Spheres;
 
     #[test]
     fn queue_comes_before_program_and_program_before_material() {
@@ -140,8 +142,9 @@ mod tests {
             let (mut spheres, mut order) = (Spheres::default(), vec![99]);
             let all = depths.into_iter().chain(vec![1.0; unseen]);
             all.for_each(|depth| spheres.push(crate::Bounds::sphere(glam::Vec3::Z * depth, 1.0)));
-            Bands::default().sort(&[0b1110_1111], &spheres, Vec4::Z, &mut order);
-            assert_eq!(order, [5, 1, 3, 7, 2, 0, 6]);
+            let first = Bands::default().sort(&[0b1110_1111], &spheres.blocks, Vec4::Z, &mut order);
+            assert_eq!((first, &*order), (Some(band_of(0.0)), &[5, 1, 3, 7, 2, 0, 6][..]));
+            assert_eq!(Bands::default().sort(&[0], &spheres.blocks, Vec4::Z, &mut order), None);
         }
     }
 }
