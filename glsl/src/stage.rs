@@ -1,9 +1,11 @@
 //! One stage's way through the front end: preprocess, parse, check, lower, validate.
 
+use std::sync::OnceLock;
+
 use crate::diagnostic::Report;
 use crate::interface::Reflector;
-use crate::tree::Module;
-use crate::{Diagnostic, Interface, SourceId, Sources, Stage, Value, Version};
+use crate::tree::{Module, Storage};
+use crate::{Diagnostic, Interface, SourceId, Sources, Stage, Value, Variable, Version};
 use crate::{lower, parse, preprocess};
 
 /// One stage to check.
@@ -37,7 +39,7 @@ pub struct Outcome<T> {
 #[derive(Debug)]
 pub struct Checked {
     pub(crate) module: Module,
-    interface: Interface,
+    interface: OnceLock<Interface>,
     beyond_naga: Option<lower::Beyond>,
 }
 
@@ -54,7 +56,17 @@ impl Checked {
 
     /// What it declares.
     pub fn interface(&self) -> &Interface {
-        &self.interface
+        self.interface.get_or_init(|| Reflector::new(&self.module).interface())
+    }
+
+    /// The built-in inputs that it uses, such as `gl_FragCoord`. Drivers count some as varyings.
+    pub fn builtin_inputs(&self) -> Vec<Variable> {
+        Reflector::new(&self.module).builtins(Storage::In)
+    }
+
+    /// Likewise its outputs, such as `gl_ClipDistance`.
+    pub fn builtin_outputs(&self) -> Vec<Variable> {
+        Reflector::new(&self.module).builtins(Storage::Out)
     }
 
     /// The feature that naga's IR cannot express, if naga did not validate this stage.
@@ -91,10 +103,7 @@ pub fn check(input: &Input<'_>, sources: &dyn Sources) -> Outcome<Checked> {
         _ => {}
     }
     let diagnostics = origins.finish(report.list, &module.names);
-    let value = (report.errors == 0).then(|| Checked {
-        interface: Reflector::new(&module).interface(),
-        module,
-        beyond_naga,
-    });
+    let value =
+        (report.errors == 0).then(|| Checked { interface: OnceLock::new(), module, beyond_naga });
     Outcome { value, diagnostics }
 }

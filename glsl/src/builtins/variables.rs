@@ -1,6 +1,7 @@
 //! The table of built-in variables and constants (GLSL 4.60 and ES 3.20, chapter 7).
 
 use super::{ANY, COMPUTE, CONTROL, EVALUATION, FRAGMENT, GEOMETRY, Stages, VERTEX};
+use crate::Version;
 use crate::language::extensions as ext;
 use crate::language::features::{self as feature, ALWAYS, DESKTOP, Feature, NEVER, since};
 use crate::tree::Storage::{self, In, Out, Private, Uniform};
@@ -12,7 +13,8 @@ pub(crate) const OPEN_ARRAY_LENGTH: u32 = 8;
 /// Variables of one type.
 #[derive(Debug)]
 pub(crate) struct VariableRow {
-    /// For constants, each with the least value that the specification allows: `name=1,2,3`.
+    /// For constants, each with the least value that the specification allows: `name=1,2,3`. Where
+    /// ES has less, `/` leads on to the value for 300es, then 310es, then 320es; the last one holds on.
     names: &'static str,
     /// A type name, which may end in `[]` or `[n]`.
     pub ty: &'static str,
@@ -27,9 +29,11 @@ impl VariableRow {
     }
 
     /// The components of the constant called `name`.
-    pub fn value(&self, name: &str) -> Option<impl Iterator<Item = i32>> {
+    pub fn value(&self, name: &str, version: Version) -> Option<impl Iterator<Item = i32> + use<>> {
         let mut entries = self.names.split(' ').filter_map(|entry| entry.split_once('='));
-        let (_, value) = entries.find(|&(known, _)| known == name)?;
+        let (_, values) = entries.find(|&(known, _)| known == name)?;
+        let place = if version.is_es() { 1 + usize::from(version.number() - 300) / 10 } else { 0 };
+        let value = values.split('/').take(place + 1).last()?;
         Some(value.split(',').filter_map(|number| number.parse().ok()))
     }
 }
@@ -105,7 +109,7 @@ pub(crate) static VARIABLES: &[VariableRow] = &[
     row("gl_DepthRange", "gl_DepthRangeParameters", Uniform, ALWAYS, ANY),
 
     constants("gl_MaxVertexAttribs=16 gl_MaxVertexTextureImageUnits=16 gl_MaxTextureImageUnits=16 \
-        gl_MaxCombinedTextureImageUnits=48 gl_MaxDrawBuffers=8", ALWAYS),
+        gl_MaxCombinedTextureImageUnits=48/32/48/96 gl_MaxDrawBuffers=8/4", ALWAYS),
     constants("gl_MinProgramTexelOffset=-8 gl_MaxProgramTexelOffset=7", since(420, 300).or(ext::PACK_420)),
     constants("gl_MaxVertexUniformComponents=1024 gl_MaxFragmentUniformComponents=1024 \
         gl_MaxVaryingComponents=60 gl_MaxVertexOutputComponents=64 gl_MaxFragmentInputComponents=128 \
@@ -114,31 +118,31 @@ pub(crate) static VARIABLES: &[VariableRow] = &[
     constants("gl_MaxVertexUniformVectors=256 gl_MaxFragmentUniformVectors=224", since(410, 300)),
     constants("gl_MaxVaryingVectors=15", since(410, 0)),
     constants("gl_MaxVertexOutputVectors=16 gl_MaxFragmentInputVectors=15", since(0, 300)),
-    constants("gl_MaxGeometryInputComponents=64 gl_MaxGeometryOutputComponents=128 \
+    constants("gl_MaxGeometryInputComponents=64 gl_MaxGeometryOutputComponents=128/64 \
         gl_MaxGeometryTextureImageUnits=16 gl_MaxGeometryOutputVertices=256 \
-        gl_MaxGeometryTotalOutputComponents=1024 gl_MaxGeometryUniformComponents=1024", feature::GEOMETRY),
-    constants("gl_MaxTessControlInputComponents=128 gl_MaxTessControlOutputComponents=128 \
+        gl_MaxGeometryTotalOutputComponents=1024 gl_MaxGeometryUniformComponents=512/1024", feature::GEOMETRY),
+    constants("gl_MaxTessControlInputComponents=128/64 gl_MaxTessControlOutputComponents=128/64 \
         gl_MaxTessControlTextureImageUnits=16 gl_MaxTessControlUniformComponents=1024 \
-        gl_MaxTessControlTotalOutputComponents=4096 gl_MaxTessEvaluationInputComponents=128 \
-        gl_MaxTessEvaluationOutputComponents=128 gl_MaxTessEvaluationTextureImageUnits=16 \
+        gl_MaxTessControlTotalOutputComponents=4096/2048 gl_MaxTessEvaluationInputComponents=128/64 \
+        gl_MaxTessEvaluationOutputComponents=128/64 gl_MaxTessEvaluationTextureImageUnits=16 \
         gl_MaxTessEvaluationUniformComponents=1024 gl_MaxTessPatchComponents=120 \
         gl_MaxPatchVertices=32 gl_MaxTessGenLevel=64", feature::TESSELLATION),
     constants("gl_MaxViewports=16", VIEWPORTS),
-    constants("gl_MaxImageUnits=8 gl_MaxVertexImageUniforms=0 gl_MaxFragmentImageUniforms=8 \
-        gl_MaxCombinedImageUniforms=8", feature::IMAGES),
+    constants("gl_MaxImageUnits=8/4 gl_MaxVertexImageUniforms=0 gl_MaxFragmentImageUniforms=8/0/0/4 \
+        gl_MaxCombinedImageUniforms=8/4", feature::IMAGES),
     constants("gl_MaxCombinedImageUnitsAndFragmentOutputs=8 gl_MaxImageSamples=0", since(420, 0).or(ext::IMAGES)),
     constants("gl_MaxGeometryImageUniforms=0 gl_MaxTessControlImageUniforms=0 \
         gl_MaxTessEvaluationImageUniforms=0", since(420, 320).or(ext::IMAGES)),
-    constants("gl_MaxVertexAtomicCounters=0 gl_MaxFragmentAtomicCounters=8 gl_MaxCombinedAtomicCounters=8 \
-        gl_MaxAtomicCounterBindings=1 gl_MaxVertexAtomicCounterBuffers=0 gl_MaxFragmentAtomicCounterBuffers=1 \
+    constants("gl_MaxVertexAtomicCounters=0 gl_MaxFragmentAtomicCounters=8/0/0/8 gl_MaxCombinedAtomicCounters=8 \
+        gl_MaxAtomicCounterBindings=1 gl_MaxVertexAtomicCounterBuffers=0 gl_MaxFragmentAtomicCounterBuffers=1/0/0/1 \
         gl_MaxCombinedAtomicCounterBuffers=1 gl_MaxAtomicCounterBufferSize=32", feature::COUNTERS),
     constants("gl_MaxGeometryAtomicCounters=0 gl_MaxTessControlAtomicCounters=0 \
         gl_MaxTessEvaluationAtomicCounters=0 gl_MaxGeometryAtomicCounterBuffers=0 \
         gl_MaxTessControlAtomicCounterBuffers=0 gl_MaxTessEvaluationAtomicCounterBuffers=0", since(420, 320).or(ext::COUNTERS)),
-    constants("gl_MaxComputeUniformComponents=1024 gl_MaxComputeTextureImageUnits=16 \
-        gl_MaxComputeImageUniforms=8 gl_MaxComputeAtomicCounters=8 gl_MaxComputeAtomicCounterBuffers=1", feature::COMPUTE),
-    row("gl_MaxComputeWorkGroupCount=65535,65535,65535 gl_MaxComputeWorkGroupSize=1024,1024,64", "ivec3", Private, feature::COMPUTE, ANY),
-    constants("gl_MaxCombinedShaderOutputResources=8", since(430, 310)),
+    constants("gl_MaxComputeUniformComponents=512 gl_MaxComputeTextureImageUnits=16 \
+        gl_MaxComputeImageUniforms=8/4 gl_MaxComputeAtomicCounters=8 gl_MaxComputeAtomicCounterBuffers=1", feature::COMPUTE),
+    row("gl_MaxComputeWorkGroupCount=65535,65535,65535 gl_MaxComputeWorkGroupSize=1024,1024,64/128,128,64", "ivec3", Private, feature::COMPUTE, ANY),
+    constants("gl_MaxCombinedShaderOutputResources=8/4", since(430, 310)),
     constants("gl_MaxTransformFeedbackBuffers=4 gl_MaxTransformFeedbackInterleavedComponents=64", feature::ENHANCED_LAYOUTS),
     constants("gl_MaxCullDistances=8 gl_MaxCombinedClipAndCullDistances=8", CULLING),
     constants("gl_MaxSamples=4", since(450, 320).or(ext::ES31_COMPATIBILITY | ext::ES_SAMPLE_VARIABLES)),

@@ -80,7 +80,8 @@ pub(crate) fn check(
         main: None,
         call_order: Vec::new(),
     };
-    module.exprs.0.reserve(unit.exprs.len());
+    // Conversions add some.
+    module.exprs.0.reserve(unit.exprs.len() + unit.exprs.len() / 4);
     let start = tokens[0].span;
     drop(tokens);
     let mut checker = Checker {

@@ -11,9 +11,7 @@ pub(crate) fn call(name: &str, arguments: &[Operand], result: Numeric) -> Option
     if let Some(values) = packing(name, arguments.first()?, result) {
         return Some(values);
     }
-    if let Some(floats) = geometric(name, arguments) {
-        return Some(floats.into_iter().map(from_float).collect());
-    }
+
     let component = |at| {
         let pick = |index: usize| arguments.get(index).map_or(Value::Int(0), |a| a.at(at));
         let [x, y, z, w] = [0, 1, 2, 3].map(pick);
@@ -24,7 +22,8 @@ pub(crate) fn call(name: &str, arguments: &[Operand], result: Numeric) -> Option
                 .or_else(|| arithmetic(name, x.as_f64(), y.as_f64(), z.as_f64()).map(from_float)),
         }
     };
-    (0..result.components() as usize).map(component).collect()
+    let by_component: Option<_> = (0..result.components() as usize).map(component).collect();
+    by_component.or_else(|| Some(geometric(name, arguments)?.into_iter().map(from_float).collect()))
 }
 
 fn arithmetic(name: &str, x: f64, y: f64, z: f64) -> Option<f64> {

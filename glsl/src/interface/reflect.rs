@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::packing::round_up;
 use super::{Block, ImageFormat, Interface, Member, Packing, StageLayout, Struct, Type, Variable};
 use crate::language::words::Keyword;
-use crate::tree::{self, Item, Layout, LayoutKey, Module, Storage, StructId, Ty};
+use crate::tree::{self, ExprKind, Item, Layout, LayoutKey, Module, Storage, StructId, Ty};
 use crate::{Span, Stage};
 
 pub(crate) struct Reflector<'a> {
@@ -64,6 +64,34 @@ impl<'a> Reflector<'a> {
             }
         }
         interface
+    }
+
+    /// The built-in variables in use that have this storage. `gl_out` gives the members in use.
+    pub fn builtins(mut self, storage: Storage) -> Vec<Variable> {
+        let module = self.module;
+        let mut found = Vec::new();
+        for (id, own) in
+            module.variables.iter().filter(|(_, v)| v.builtin && v.used && v.storage == storage)
+        {
+            let whole = self.variable(own);
+            let Type::Struct(block) = &whole.ty else {
+                found.push(whole);
+                continue;
+            };
+            let is_used = |index: usize| {
+                module.exprs.0.iter().any(|expr| {
+matches!(expr.kind, ExprKind::Field(vertex, at) if at as usize == index && module.root(vertex) == Some(id))
+})
+            };
+            let members = block.fields.iter().enumerate().filter(|(index, _)| is_used(*index));
+            found.extend(members.map(|(_, (name, ty))| Variable {
+                name: name.clone(),
+                ty: ty.clone(),
+                block: false,
+                ..whole.clone()
+            }));
+        }
+        found
     }
 
     pub fn ty(&mut self, ty: Ty) -> Type {

@@ -1,5 +1,9 @@
 //! The supported extensions: those that only bring a later core feature forward.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::Version;
 
 macro_rules! extensions {
@@ -80,5 +84,7 @@ pub(crate) fn named(set: u64) -> impl Iterator<Item = (u64, &'static str)> {
 
 /// The bit of the extension called `name`, if it is one of `set`.
 pub(crate) fn find(name: &str, set: u64) -> Option<u64> {
-    named(set).find(|&(_, known)| known == name).map(|(bit, _)| bit)
+    static BITS: LazyLock<FxHashMap<&str, u64>> =
+        LazyLock::new(|| named(!0).map(|(bit, name)| (name, bit)).collect());
+    BITS.get(name).copied().filter(|bit| set & bit != 0)
 }

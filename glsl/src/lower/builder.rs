@@ -1,13 +1,14 @@
 //! Builds one naga function, keeping its `Emit` statements in step with its expressions.
 
 use naga::{
-    BinaryOperator, Block, Expression, Handle, Literal, MathFunction, Range, Statement,
-    SwizzleComponent, UnaryOperator,
+    BinaryOperator, Block, Expression, Handle, MathFunction, Range, Statement, SwizzleComponent,
+    UnaryOperator,
 };
 
+use super::constants::literal;
 use super::types::{scalar, vector_size};
 use super::{Ir, Lowered, Lowerer};
-use crate::Scalar;
+use crate::{Scalar, Value};
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -16,6 +17,8 @@ pub(super) struct Builder {
     pub span: naga::Span,
     /// The first expression that no `Emit` covers yet.
     emitted: u32,
+    /// Some of the literals so far, by a hash. One can be used anywhere, and a new one ends an `Emit`.
+    literals: [Option<(Scalar, u64, Ir)>; 32],
 }
 
 impl Builder {
@@ -64,8 +67,22 @@ impl Builder {
         self.push(Statement::Store { pointer, value });
     }
 
+    pub fn literal(&mut self, value: Value) -> Ir {
+        let (scalar, bits) = (value.scalar(), value.as_f64().to_bits());
+        let slot =
+            (bits.wrapping_add(scalar as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59) as usize;
+        match self.literals[slot] {
+            Some((known, known_bits, literal)) if (known, known_bits) == (scalar, bits) => literal,
+            _ => {
+                let literal = self.add(literal(value));
+                self.literals[slot] = Some((scalar, bits, literal));
+                literal
+            }
+        }
+    }
+
     pub fn uint(&mut self, value: u32) -> Ir {
-        self.add(Expression::Literal(Literal::U32(value)))
+        self.literal(Value::Uint(value))
     }
 
     pub fn part(&mut self, base: Ir, index: u32) -> Ir {

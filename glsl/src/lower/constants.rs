@@ -6,14 +6,31 @@ use super::{Ir, Lowerer};
 use crate::tree::Ty;
 use crate::{Numeric, Scalar, Value};
 
+pub(super) fn literal(value: Value) -> Expression {
+    Expression::Literal(match value {
+        Value::Bool(value) => Literal::Bool(value),
+        Value::Int(value) => Literal::I32(value),
+        Value::Uint(value) => Literal::U32(value),
+        Value::Float(value) => Literal::F32(value),
+        Value::Double(value) => Literal::F64(value),
+    })
+}
+
 impl Lowerer<'_> {
     /// The constant whose components start at `start`. An array or struct is made once.
     pub(super) fn constant(&mut self, ty: Ty, start: u32) -> Ir {
         let values =
             &self.module.values[start as usize..][..self.module.types.components(ty) as usize];
+        if let Some(numeric) = ty.numeric() {
+            let bits = |value: &Value| value.as_f64().to_bits();
+            if numeric.is_matrix() || values.iter().any(|value| bits(value) != bits(&values[0])) {
+                return self.spell_constant(ty, values, false);
+            }
+            let value = self.spell_constant(Ty::vector(numeric.scalar, 1), values, false);
+            return self.code.splat(value, numeric.rows);
+        }
         let known = self.constants.get(&(start, ty)).copied().or_else(|| {
-            let shareable =
-                ty.numeric().is_none() && values.iter().all(|value| value.as_f64().is_finite());
+            let shareable = values.iter().all(|value| value.as_f64().is_finite());
             let handle = self.value_type(ty).filter(|_| shareable)?;
             let init = self.spell_constant(ty, values, true);
             let made = self
@@ -61,11 +78,8 @@ impl Lowerer<'_> {
                 let float = self.code.add(Expression::Bitcast { expr, ty });
                 return self.code.cast(float, value.scalar());
             }
-            (None, Value::Bool(value)) => Expression::Literal(Literal::Bool(value)),
-            (None, Value::Int(value)) => Expression::Literal(Literal::I32(value)),
-            (None, Value::Uint(value)) => Expression::Literal(Literal::U32(value)),
-            (None, Value::Float(value)) => Expression::Literal(Literal::F32(value)),
-            (None, Value::Double(value)) => Expression::Literal(Literal::F64(value)),
+            (None, value) if global => literal(value),
+            (None, value) => return self.code.literal(value),
         };
         if global {
             self.out.global_expressions.append(expression, naga::Span::UNDEFINED)

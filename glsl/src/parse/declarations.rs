@@ -83,8 +83,10 @@ impl Parser<'_> {
         if self.kind() == Kind::Name && self.peek(1).kind == Kind::LeftParen {
             return self.function(qualifiers, ty);
         }
+        // The grammar lets the first name of a list be missing, as in `struct S { … }, s;`.
+        let listed = self.eat(Kind::Comma);
         let unnamed = self.kind() == Kind::Semicolon || self.lacks_semicolon_after(&ty);
-        let declarators = if unnamed { Vec::new() } else { self.declarators(true)? };
+        let declarators = if unnamed && !listed { Vec::new() } else { self.declarators(true)? };
         self.semicolon()?;
         Ok(Declaration::Variables(Variables { qualifiers, ty, declarators }))
     }

@@ -11,6 +11,7 @@ use crate::{Code, Span, Value, limits};
 impl Parser<'_> {
     /// Adds an expression that runs from `start` to here. Later phases recurse over the tree, so its
     /// height is limited even where this one loops.
+    #[inline(always)]
     fn add(&mut self, kind: ExprKind, start: Span) -> Parsed<ExprId> {
         use ExprKind::*;
         let of = |id: ExprId| self.heights[id.index()];

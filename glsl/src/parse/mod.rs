@@ -43,6 +43,7 @@ struct Parser<'a> {
     stopped: bool,
 }
 
+#[inline(never)]
 pub(crate) fn parse(
     tokens: &mut [Token],
     names: &Names,

@@ -15,6 +15,46 @@ static WORD_BYTES: [bool; 256] = {
     table
 };
 
+/// By its first byte, a punctuator alone, doubled, and followed by `=`.
+static PUNCTUATORS: [Option<[Kind; 3]>; 256] = {
+    use Kind::*;
+    let rows = [
+        (b'\n', [Newline; 3]),
+        (b'\r', [Newline; 3]),
+        (b'(', [LeftParen; 3]),
+        (b')', [RightParen; 3]),
+        (b'[', [LeftBracket; 3]),
+        (b']', [RightBracket; 3]),
+        (b'{', [LeftBrace; 3]),
+        (b'}', [RightBrace; 3]),
+        (b'.', [Dot; 3]),
+        (b',', [Comma; 3]),
+        (b':', [Colon; 3]),
+        (b';', [Semicolon; 3]),
+        (b'?', [Question; 3]),
+        (b'~', [Tilde; 3]),
+        (b'#', [Hash, HashHash, Hash]),
+        (b'+', [Plus, PlusPlus, PlusEqual]),
+        (b'-', [Minus, MinusMinus, MinusEqual]),
+        (b'*', [Star, Star, StarEqual]),
+        (b'/', [Slash, Slash, SlashEqual]),
+        (b'%', [Percent, Percent, PercentEqual]),
+        (b'!', [Bang, Bang, BangEqual]),
+        (b'=', [Equal, EqualEqual, EqualEqual]),
+        (b'<', [Less, ShiftLeft, LessEqual]),
+        (b'>', [Greater, ShiftRight, GreaterEqual]),
+        (b'&', [Amp, AmpAmp, AmpEqual]),
+        (b'|', [Bar, BarBar, BarEqual]),
+        (b'^', [Caret, CaretCaret, CaretEqual]),
+    ];
+    let (mut table, mut row) = ([None; 256], 0);
+    while row < rows.len() {
+        table[rows[row].0 as usize] = Some(rows[row].1);
+        row += 1;
+    }
+    table
+};
+
 #[derive(Clone)]
 pub(super) struct Lexer {
     pub source: SourceId,
@@ -75,13 +115,17 @@ impl Lexer {
     }
 
     /// Skips spaces and comments, up to a token or the end of the line.
-    #[inline]
+    #[inline(always)]
     fn skip_blank(&mut self) {
         loop {
-            self.skip_while(|byte| matches!(byte, b' ' | b'\t' | 0x0b | 0x0c));
-            match (self.byte(0), self.byte(1)) {
-                (b'/', b'/') => self.skip_until([b'\n', b'\r', b'\r']),
-                (b'/', b'*') => self.skip_block_comment(),
+            // Most gaps are one space or none, which this tells apart without a branch.
+            self.at += usize::from(self.byte(0) == b' ');
+            match self.byte(0) {
+                b' ' | b'\t' | 0x0b | 0x0c => {
+                    self.skip_while(|byte| matches!(byte, b' ' | b'\t' | 0x0b | 0x0c))
+                }
+                b'/' if self.byte(1) == b'/' => self.skip_until([b'\n', b'\r', b'\r']),
+                b'/' if self.byte(1) == b'*' => self.skip_block_comment(),
                 _ => return,
             }
         }
@@ -140,76 +184,64 @@ impl Lexer {
         Some((rest[..length].to_owned(), self.span(start, self.at)))
     }
 
-    #[inline]
     pub fn next(&mut self, names: &mut Names) -> Token {
+        self.next_inlined(names)
+    }
+
+    #[inline(always)]
+    pub fn next_inlined(&mut self, names: &mut Names) -> Token {
         let before = self.at;
         self.skip_blank();
-        let start = self.at;
-        let kind = self.scan();
-        let symbol = match kind {
-            Kind::Name | Kind::Number | Kind::Stray => names.intern(&self.text[start..self.at]),
-            _ => Symbol::EMPTY,
+        let (start, first, second) = (self.at, self.byte(0), self.byte(1));
+        let (kind, symbol) = match PUNCTUATORS[usize::from(first)] {
+            Some(forms) if first != b'.' || !second.is_ascii_digit() => {
+                (self.scan_punctuator(forms, first, second), Symbol::EMPTY)
+            }
+            _ => (self.scan_word(first), names.intern_part(&self.text, start..self.at)),
         };
         let starts_line = std::mem::replace(&mut self.line_start, kind == Kind::Newline);
         let span = self.span(start, if kind == Kind::Newline { start } else { self.at });
         Token { kind, symbol, span, starts_line, after_space: start > before, frozen: false }
     }
 
-    #[inline]
-    fn scan(&mut self) -> Kind {
-        use Kind::*;
+    #[inline(always)]
+    fn scan_punctuator(&mut self, forms: [Kind; 3], first: u8, second: u8) -> Kind {
+        self.at += 1;
+        if second != first && second != b'=' {
+            return forms[0];
+        }
+        let kind = forms[if second == first { 1 } else { 2 }];
+        self.at += usize::from(kind != forms[0]);
+        let assigning = match kind {
+            Kind::ShiftLeft => Kind::ShiftLeftEqual,
+            Kind::ShiftRight => Kind::ShiftRightEqual,
+            _ => return kind,
+        };
+        if self.byte(0) != b'=' {
+            return kind;
+        }
+        self.at += 1;
+        assigning
+    }
+
+    /// Takes a name, a number, a stray character, or nothing at the end.
+    #[inline(always)]
+    fn scan_word(&mut self, first: u8) -> Kind {
         let is_word = |byte: u8| WORD_BYTES[usize::from(byte)];
-        let (first, second) = (self.byte(0), self.byte(1));
-        // An operator alone, doubled, and followed by `=`.
-        let (single, doubled, with_equal) = match first {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
-                self.skip_while(is_word);
-                return Name;
-            }
-            b'0'..=b'9' | b'.' if first != b'.' || second.is_ascii_digit() => {
+        let kind = match first {
+            b'0'..=b'9' | b'.' => {
                 self.scan_digits();
-                self.skip_while(is_word);
-                return Number;
+                Kind::Number
             }
-            b'<' | b'>' if second == first && self.byte(2) == b'=' => {
-                self.at += 3;
-                return if first == b'<' { ShiftLeftEqual } else { ShiftRightEqual };
-            }
-            b'\n' | b'\r' => (Newline, None, None),
-            b'(' => (LeftParen, None, None),
-            b')' => (RightParen, None, None),
-            b'[' => (LeftBracket, None, None),
-            b']' => (RightBracket, None, None),
-            b'{' => (LeftBrace, None, None),
-            b'}' => (RightBrace, None, None),
-            b'.' => (Dot, None, None),
-            b',' => (Comma, None, None),
-            b':' => (Colon, None, None),
-            b';' => (Semicolon, None, None),
-            b'?' => (Question, None, None),
-            b'~' => (Tilde, None, None),
-            b'#' => (Hash, Some(HashHash), None),
-            b'+' => (Plus, Some(PlusPlus), Some(PlusEqual)),
-            b'-' => (Minus, Some(MinusMinus), Some(MinusEqual)),
-            b'*' => (Star, None, Some(StarEqual)),
-            b'/' => (Slash, None, Some(SlashEqual)),
-            b'%' => (Percent, None, Some(PercentEqual)),
-            b'!' => (Bang, None, Some(BangEqual)),
-            b'=' => (Equal, None, Some(EqualEqual)),
-            b'<' => (Less, Some(ShiftLeft), Some(LessEqual)),
-            b'>' => (Greater, Some(ShiftRight), Some(GreaterEqual)),
-            b'&' => (Amp, Some(AmpAmp), Some(AmpEqual)),
-            b'|' => (Bar, Some(BarBar), Some(BarEqual)),
-            b'^' => (Caret, Some(CaretCaret), Some(CaretEqual)),
+            _ if is_word(first) => Kind::Name,
             _ => {
-                let Some(stray) = self.text[self.at..].chars().next() else { return End };
+                let Some(stray) = self.text[self.at..].chars().next() else { return Kind::End };
                 self.at += stray.len_utf8();
-                return Stray;
+                return Kind::Stray;
             }
         };
-        let long = doubled.filter(|_| second == first).or(with_equal.filter(|_| second == b'='));
-        self.at += 1 + usize::from(long.is_some());
-        long.unwrap_or(single)
+        self.skip_while(is_word);
+        kind
     }
 
     /// Takes a decimal number's digits, point and exponent. Hex digits follow as a suffix would.

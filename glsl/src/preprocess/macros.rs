@@ -32,6 +32,8 @@ pub(super) struct Macros {
     table: Vec<Option<(Rc<Definition>, bool)>>,
     /// Tokens to read before the text goes on, last first.
     pending: Vec<Token>,
+    /// Empty lists, for their memory.
+    spare: Vec<Vec<Token>>,
     tokens_copied: usize,
     depth: u32,
     /// Whether `defined` is an operator, as it is in `#if`.
@@ -43,8 +45,26 @@ impl Macros {
         self.pending.is_empty()
     }
 
+    /// Moves the pending tokens that need no closer look.
+    pub fn move_plain_tokens(&mut self, into: &mut Vec<Token>) {
+        let is_plain = |token: &&Token| {
+            !matches!(token.kind, Kind::MacroEnd | Kind::End) && !self.defines(token.symbol)
+        };
+        let plain = self.pending.iter().rev().take_while(is_plain).count();
+        into.extend(self.pending.drain(self.pending.len() - plain..).rev());
+    }
+
     pub fn defines(&self, name: Symbol) -> bool {
         matches!(self.table.get(name.index()), Some(Some(_)))
+    }
+
+    fn list(&mut self) -> Vec<Token> {
+        self.spare.pop().unwrap_or_default()
+    }
+
+    fn recycle(&mut self, mut list: Vec<Token>) {
+        list.clear();
+        self.spare.push(list);
     }
 
     fn get(&mut self, name: Symbol) -> Option<&mut (Rc<Definition>, bool)> {
@@ -165,6 +185,7 @@ impl Preprocessor<'_> {
         }
     }
 
+    #[inline(always)]
     fn next_unexpanded(&mut self) -> Token {
         while let Some(mut token) = self.macros.pending.pop() {
             match (token.kind, self.macros.get(token.symbol)) {
@@ -230,20 +251,23 @@ impl Preprocessor<'_> {
         if self.stopped {
             return Vec::new();
         }
+        let mut expanded = self.macros.list();
         let is_plain =
             |token: &Token| !self.macros.defines(token.symbol) && token.symbol != Symbol::DEFINED;
         if tokens.iter().all(is_plain) {
-            return tokens.to_vec();
+            expanded.extend_from_slice(tokens);
+            return expanded;
         }
         self.macros.depth += 1;
         self.macros.pending.push(Token::new(Kind::End, Symbol::EMPTY, span));
         self.macros.pending.extend(tokens.iter().rev());
         let next = || Some(self.next_expanded()).filter(|token| token.kind != Kind::End);
-        let expanded = std::iter::from_fn(next).collect();
+        expanded.extend(std::iter::from_fn(next));
         self.macros.depth -= 1;
         expanded
     }
 
+    #[inline]
     fn count_copied(&mut self, tokens: usize, span: Span) {
         self.macros.tokens_copied += tokens + 1;
         if self.macros.tokens_copied > limits::MACRO_TOKENS {
@@ -275,11 +299,13 @@ impl Preprocessor<'_> {
         }
         self.macros.pending.push(Token::new(Kind::MacroEnd, name.symbol, span));
         self.macros.pending.extend(tokens.iter().rev());
+        arguments.into_iter().chain([tokens]).for_each(|list| self.macros.recycle(list));
         true
     }
 
     fn arguments(&mut self, name: Token, expected: usize) -> Option<(Vec<Vec<Token>>, Span)> {
-        let (mut arguments, mut argument, mut depth) = (Vec::new(), Vec::new(), 0);
+        let (mut arguments, mut argument, mut depth) =
+            (Vec::with_capacity(expected), self.macros.list(), 0);
         let close = loop {
             let token = self.next_unexpanded();
             match token.kind {
@@ -292,7 +318,9 @@ impl Preprocessor<'_> {
                     return None;
                 }
                 Kind::RightParen if depth == 0 => break token,
-                Kind::Comma if depth == 0 => arguments.push(std::mem::take(&mut argument)),
+                Kind::Comma if depth == 0 => {
+                    arguments.push(std::mem::replace(&mut argument, self.macros.list()))
+                }
                 kind => {
                     depth +=
                         i32::from(kind == Kind::LeftParen) - i32::from(kind == Kind::RightParen);
@@ -315,7 +343,7 @@ impl Preprocessor<'_> {
 
     fn substitute(&mut self, body: &[Token], arguments: &[Vec<Token>], span: Span) -> Vec<Token> {
         let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
-        let mut tokens: Vec<Token> = Vec::with_capacity(body.len());
+        let mut tokens = self.macros.list();
         let is_paste = |at: usize| body.get(at).is_some_and(|token| token.kind == Kind::HashHash);
         // Where the left side of a `##` starts: an empty argument leaves nothing to paste to.
         let mut left = 0;
@@ -342,6 +370,7 @@ impl Preprocessor<'_> {
                 tokens[start - 1] = self.paste(tokens[start - 1], right, span);
             }
         }
+        expanded.into_iter().flatten().for_each(|list| self.macros.recycle(list));
         tokens
     }
 

@@ -129,10 +129,18 @@ impl Preprocessor<'_> {
     }
 
     /// Passes tokens straight through, as most can be, up to one that needs a closer look.
+    #[inline(never)]
     fn copy_plain_tokens(&mut self) {
         let (lexer, out) = (&mut self.current.lexer, &mut self.out);
-        while self.macros.is_idle() && !self.stopped && out.tokens.len() < limits::TOKENS {
-            let token = lexer.next(&mut out.names);
+        if self.stopped {
+            return;
+        }
+        self.macros.move_plain_tokens(&mut out.tokens);
+        if !self.macros.is_idle() {
+            return;
+        }
+        while out.tokens.len() < limits::TOKENS {
+            let token = lexer.next_inlined(&mut out.names);
             match token.kind {
                 Kind::Newline => {}
                 Kind::Hash | Kind::End => return self.looked_at = Some(token),

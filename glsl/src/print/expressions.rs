@@ -7,7 +7,7 @@ use crate::builtins::Overload;
 use crate::names::Level;
 use crate::parse::{BinaryOp, Step};
 use crate::tree::{Expr, ExprId, ExprKind, Swizzle, Ty};
-use crate::{Opaque, OpaqueKind, Value};
+use crate::{Opaque, OpaqueKind, Scalar, Value};
 
 // Precedences around those of the binary operators.
 pub(super) const SEQUENCE: u8 = 1;
@@ -84,7 +84,8 @@ impl Printer<'_> {
             }
             // A limit's name may be missing from a later version, and its value differs by driver.
             (ExprKind::Variable(id), Some(values))
-                if module.variables[id].builtin && ty == Ty::INT =>
+                if module.variables[id].builtin
+                    && ty.numeric().is_some_and(|ty| ty.scalar == Scalar::Int) =>
             {
                 self.constant(ty, values)
             }

@@ -156,3 +156,13 @@ fn the_docs_list_what_naga_cannot_express() {
         assert!(docs.contains(&format!("- {feature}\n")), "{feature}");
     }
 }
+
+/// glslang has values of its own for these, so it is not asked.
+#[test]
+fn limit_constants_are_what_each_version_guarantees() {
+    for (version, units) in [("300 es", 32), ("310 es", 48), ("320 es", 96), ("330", 48)] {
+        let size = format!("gl_MaxCombinedTextureImageUnits == {units} ? 1 : -1");
+        let text = format!("#version {version}\nint a[{size}];\nvoid main() {{}}\n");
+        assert!(outcome("frag", &text, None).value.is_some(), "{version}");
+    }
+}

@@ -81,8 +81,8 @@ impl Checker<'_> {
             Variable::new(name.symbol, name.span, ty, row.storage, Qualifiers::default());
         variable.builtin = true;
         if row.storage == Storage::Private {
-            let values: Vec<Value> = match (row.value(&text), self.module.input_layout.workgroup())
-            {
+            let limit = row.value(&text, self.module.language.version);
+            let values: Vec<Value> = match (limit, self.module.input_layout.workgroup()) {
                 (Some(values), _) => values.map(Value::Int).collect(),
                 (None, Some(size)) => size.map(Value::Uint).to_vec(),
                 (None, None) => {

@@ -51,6 +51,8 @@ fn greatest(key: LayoutKey) -> u32 {
         Invocations | Vertices => 32,
         LocalSize(2) => 64,
         LocalSize(_) | MaxVertices => 1024,
+        XfbStride => 256,
+        XfbOffset => 252,
         Location | Binding => 0xffff,
         _ => i32::MAX as u32,
     }
