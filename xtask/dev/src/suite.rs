@@ -15,6 +15,15 @@ pub fn run() -> Result {
         eprintln!("cargo {step}");
         succeed(cargo(step).env("RUSTDOCFLAGS", "--deny warnings"))?;
     }
+    // These have workspaces of their own.
+    for folder in ["bench", "fuzz"] {
+        for step in ["fmt --check", "clippy --all-targets -- --deny warnings"] {
+            eprintln!("cargo {step}, in {folder}");
+            let mut step = cargo(step);
+            step.current_dir(repository().join(folder)).env("CARGO_TARGET_DIR", target_folder());
+            succeed(&mut step)?;
+        }
+    }
     // The tests have just built it.
     let defshader = target_folder().join("debug/defshader");
     succeed(
