@@ -23,6 +23,10 @@ pub const DIMENSIONS: Limit = Limit(8, "array dimensions");
 pub const FIELDS: Limit = Limit(4096, "fields, nested ones included");
 pub const ATTRIBUTES: Limit = Limit(256, "attributes or classes in a vertex class");
 pub const INPUTS: Limit = Limit(2 * ATTRIBUTES.0, "vertex inputs");
+pub const STAND_INS: Limit = Limit(
+    250_000,
+    "pairs of vertex classes of which `extends` or `defaults` may let one stand in for the other",
+);
 pub const COLUMNS: Limit = Limit(32, "columns and elements in one attribute");
 pub const BLOCK_BYTES: Limit = Limit(1 << 27, "bytes in a block or buffer");
 pub const SLOTS: Limit = Limit(16384, "uniforms in a shader, with each array of structs spelt out");

@@ -12,10 +12,12 @@ use crate::check::{Bindings, Compiled};
 pub use crate::check::{Input, Output, Resource, ResourceKind, Slot, SlotKind, Source};
 use crate::diagnostic::{Code, Diagnostic, Faults, Place};
 pub use crate::emit::{Artifact, MARK, block_size};
+use crate::limits;
 pub use crate::model::{Attribute, Class, ClassKind, StorageFormat, Variant};
-use crate::model::{BlockDefinition, ClassList, Definitions, ShaderDefinition, StructDefinition};
+use crate::model::{
+    BlockDefinition, ClassList, Definitions, ShaderDefinition, StandIns, StructDefinition,
+};
 pub use crate::output::{stale_files, write_files};
-
 pub use crate::state::{BlendPart, RenderState, Stencil, StencilFace};
 pub use crate::syntax::{Shape, schema};
 use crate::texts::Texts;
@@ -104,6 +106,12 @@ impl Project {
                 }
             }
         }
+        // The bindings have a line for each pair, and with `defaults` there can be one for any two.
+        let (stand_ins, mut pairs) = (StandIns::new(&self.classes), 0);
+        let _ = self.classes.iter().try_for_each(|class| {
+            pairs += stand_ins.most_served_by(class);
+            limits::STAND_INS.check(pairs, class.span, &mut faults)
+        });
         faults.list.into_iter().map(|fault| fault.trace(&self.texts)).collect()
     }
 

@@ -1,12 +1,10 @@
 //! Vertex classes in; their structs, and which of them can stand in for which, out.
 
-use std::collections::HashMap;
-
 use defshader_glsl::Type;
 
 use super::{Names, View, list, types};
 use crate::diagnostic::quoted_list;
-use crate::model::lengths;
+use crate::model::{StandIns, lengths};
 use crate::names::Scope;
 use crate::project::{Attribute, Class, ClassKind, Project, StorageFormat};
 
@@ -15,21 +13,12 @@ const MOST_BUFFERS: usize = 16;
 
 pub(super) fn views<'a>(project: &'a Project, names: &'a Names<'_>) -> impl Iterator<Item = View> {
     let classes = &project.classes;
-    // Comparing all pairs would take quadratic time. A class can be met only by those that have
-    // the last of its classes that defaults cannot replace.
-    let mut needing: HashMap<Option<usize>, Vec<usize>> = HashMap::new();
-    for (index, class) in classes.iter().enumerate() {
-        let needed = class.lineage.iter().copied().rfind(|&part| !has_defaults(class, part));
-        needing.entry(needed).or_default().push(index);
-    }
+    let stand_ins = StandIns::new(classes);
     let has = move |giver: &Class| {
-        let keys = giver.lineage.iter().copied().map(Some).chain([None]);
-        let mut found: Vec<usize> =
-            keys.filter_map(|key| needing.get(&key)).flatten().copied().collect();
-        found.sort_unstable();
+        let mut found = stand_ins.served_by(giver);
         let both_standard =
             |wanted: &Class| giver.kind == ClassKind::Standard && wanted.kind == giver.kind;
-        found.retain(|&wanted| serves(giver, &classes[wanted]) && !both_standard(&classes[wanted]));
+        found.retain(|&wanted| !both_standard(&classes[wanted]));
         found.into_iter().map(|wanted| names.classes[wanted].as_str()).collect::<Vec<_>>()
     };
     let nothing = Class::new(String::new(), ClassKind::Inputs, Default::default());
@@ -53,20 +42,6 @@ pub(super) fn views<'a>(project: &'a Project, names: &'a Names<'_>) -> impl Iter
         }
     });
     views.chain([nothing])
-}
-
-fn has_defaults(class: &Class, part: usize) -> bool {
-    class.attributes.iter().any(|attribute| attribute.owner == part && attribute.default.is_some())
-}
-
-/// Whether vertices of `giver` may be drawn by a shader that takes `wanted`.
-fn serves(giver: &Class, wanted: &Class) -> bool {
-    let is_met = |attribute: &Attribute| match giver.attribute(&attribute.name) {
-        Some(given) => given.ty == attribute.ty,
-        None => attribute.default.is_some(),
-    };
-    wanted.lineage.iter().all(|part| giver.lineage.contains(part) || has_defaults(wanted, *part))
-        && wanted.attributes.iter().all(is_met)
 }
 
 fn doc(class: &Class, classes: &[Class]) -> String {

@@ -10,6 +10,7 @@ mod options;
 mod record;
 mod shader;
 mod stage;
+mod stand_ins;
 mod types;
 
 use std::collections::{HashMap, HashSet};
@@ -23,6 +24,7 @@ pub(crate) use options::{Options, literal};
 pub(crate) use record::{BlockDefinition, StructDefinition};
 pub(crate) use shader::{ClassList, ShaderDefinition};
 pub(crate) use stage::{Body, StageDefinition};
+pub(crate) use stand_ins::StandIns;
 pub(crate) use types::{Declaration, Qualifier, any_leaf, element_count, holds_opaque, lengths};
 
 use crate::diagnostic::{Code, Faults, quoted_list};
@@ -278,6 +280,20 @@ impl Resolver<'_> {
         limits::NAME.check(name.value.len(), name.span, self.faults)?;
         let Some(message) = name_fault(&name.value, Version::V330) else { return Some(()) };
         self.faults.add(Code::Name, name.span, message);
+        None
+    }
+
+    /// Checks a name that files start with. Output must be the same on every system.
+    fn file_name(&mut self, name: &Name) -> Option<()> {
+        let lowercase = name.value.to_ascii_lowercase();
+        let is_port = lowercase.len() == 4
+            && matches!(lowercase.strip_suffix(char::is_numeric), Some("com" | "lpt"));
+        if !is_port && !["con", "prn", "aux", "nul"].contains(&lowercase.as_str()) {
+            return Some(());
+        }
+        let message =
+            format!("`{}` cannot be a file's name on Windows, where it is a device", name.value);
+        self.faults.add(Code::Name, name.span, message).help("choose a longer name");
         None
     }
 

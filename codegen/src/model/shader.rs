@@ -97,7 +97,7 @@ impl Resolver<'_> {
         blocks: &[BlockDefinition],
     ) -> Option<ShaderDefinition> {
         let name = self.shaders.list[index].0;
-        let named = self.plain_name(name);
+        let named = self.plain_name(name).and_then(|()| self.file_name(name));
         let written = self.inherited(index)?;
         let tables = all(Stage::ALL.into_iter().map(|stage| {
             Some(self.inherited_stage(&mut vec![index], stage)?.map(|table| (stage, table)))

@@ -81,6 +81,14 @@ table! {
         counters: Option<u32>,
         /// Components of the `patch` outputs of a tessellation control stage.
         patch_components: Option<u32>,
+        /// Components of all the outputs of one patch of a tessellation control stage.
+        tess_control_components: Option<u32>,
+        /// Vertices that one geometry invocation emits.
+        geometry_vertices: Option<u32>,
+        /// Storage buffers, images and fragment outputs together, counted in each stage.
+        output_resources: Option<u32>,
+        /// Bytes of the atomic counters of one binding.
+        counter_buffer_size: Option<u32>,
         /// Bindings for atomic counters in one program.
         counter_buffers: Option<u32>,
         /// Colour attachments.

@@ -58,6 +58,12 @@ fn structs_that_double_at_each_step() {
 }
 
 #[test]
+fn classes_that_can_all_stand_in_for_each_other() {
+    let class = |n| format!("[vertex.c{n}]\nattributes.a{n} = 'float'\ndefaults.a{n} = 1.0\n");
+    refused(&numbered(5000, class), "250000 pairs");
+}
+
+#[test]
 fn too_many_variants() {
     refused(
         &(RECTANGLE.to_owned() + &numbered(70, |n| format!("options.O{n} = [false, true]\n"))),
