@@ -38,6 +38,11 @@ impl Symbol {
         TABLE.entries.get(self.index())
     }
 
+    /// Whether it is a keyword in some version. Quicker than asking [`Self::word`].
+    pub fn is_keyword(self) -> bool {
+        (KNOWN.len()..KNOWN.len() + words::KEYWORDS.len()).contains(&self.index())
+    }
+
     pub fn word(self) -> Option<&'static Word> {
         self.predefined()?.word.as_ref()
     }

@@ -12,7 +12,7 @@ macro_rules! keywords {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Keyword { $($name,)* }
 
-        const KEYWORDS: &[(Keyword, &str, Feature)] = &[$((Keyword::$name, $text, $taken),)*];
+        pub(super) const KEYWORDS: &[(Keyword, &str, Feature)] = &[$((Keyword::$name, $text, $taken),)*];
     };
 }
 
@@ -130,8 +130,10 @@ impl Word {
 /// Every word, with its text.
 pub(super) fn all() -> Vec<(String, Word)> {
     let word = |text: &str, meaning, taken| (text.to_owned(), Word { meaning, taken });
-    let mut words = vec![word("void", Meaning::Type(Ty::Void), ALWAYS)];
-    words.extend(KEYWORDS.iter().map(|&(k, text, taken)| word(text, Meaning::Keyword(k), taken)));
+    // The keywords come first, for `Symbol::is_keyword`.
+    let keywords = KEYWORDS.iter().map(|&(k, text, taken)| word(text, Meaning::Keyword(k), taken));
+    let mut words = Vec::from_iter(keywords);
+    words.push(word("void", Meaning::Type(Ty::Void), ALWAYS));
     for (texts, taken) in RESERVED {
         words.extend(texts.split(' ').map(|text| word(text, Meaning::Reserved, taken)));
     }

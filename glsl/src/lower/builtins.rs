@@ -214,6 +214,15 @@ impl Lowerer<'_> {
             Math::Mix if arguments[2].1.scalar == Scalar::Bool => {
                 return self.code.select(values[2], values[1], x);
             }
+            // GLSL's definition. naga's validator lists all overloads of its own `Mix` at each use,
+            // which takes as long as thirty other expressions.
+            Math::Mix => {
+                let one = self.number(1.0, arguments[2].1);
+                let rest = self.code.binary(Op::Subtract, one, values[2]);
+                let from = self.code.binary(Op::Multiply, x, rest);
+                let to = self.code.binary(Op::Multiply, values[1], values[2]);
+                return self.code.binary(Op::Add, from, to);
+            }
             Math::Dot if ty.is_scalar() => return self.code.binary(Op::Multiply, x, values[1]),
             // naga has these for vectors only. A second component of zero changes nothing.
             Math::Normalize | Math::FaceForward | Math::Reflect | Math::Refract
@@ -226,7 +235,7 @@ impl Lowerer<'_> {
                 let vector = self.code.math(function, values);
                 return self.code.part(vector, 0);
             }
-            Math::Min | Math::Max | Math::Clamp | Math::Mix | Math::Step | Math::SmoothStep => {
+            Math::Min | Math::Max | Math::Clamp | Math::Step | Math::SmoothStep => {
                 values
                     .iter_mut()
                     .zip(arguments)

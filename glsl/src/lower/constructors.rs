@@ -15,6 +15,19 @@ impl Lowerer<'_> {
                 .value_type(ty)
                 .map(|ty| self.code.add(Expression::Compose { ty, components })));
         };
+        // The usual vector needs no part taken apart.
+        let size = |&id: &ExprId| self.numeric(id).components();
+        if result.is_vector()
+            && arguments.len() > 1
+            && arguments.iter().map(size).sum::<u32>() == result.components()
+        {
+            let mut pieces = Vec::with_capacity(arguments.len());
+            for &argument in arguments {
+                let part = (self.value(argument)?, self.numeric(argument));
+                pieces.push(self.convert(part, result));
+            }
+            return Ok(Some(self.compose(result, pieces)));
+        }
         let mut parts = Vec::with_capacity(arguments.len());
         for &argument in arguments {
             parts.push((self.value(argument)?, self.numeric(argument)));

@@ -56,7 +56,8 @@ pub(crate) fn parse(
             Kind::Semicolon => at > 0 && tokens[at - 1].kind == Kind::RightParen,
             next => next == Kind::Name,
         };
-        if let Some(word) = tokens[at].symbol.word()
+        if tokens[at].symbol.is_keyword()
+            && let Some(word) = tokens[at].symbol.word()
             && let Meaning::Keyword(keyword) = word.meaning
             && (word.is_taken(language) || (word.has_meaning(language) && qualifies()))
         {

@@ -6,14 +6,10 @@ use super::token::{Kind, Token};
 use crate::language::names::{Names, Symbol};
 use crate::{SourceId, Span};
 
-static WORD_BYTES: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0_u8);
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-        byte += 1;
-    }
-    table
-};
+#[inline(always)]
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() | (byte == b'_')
+}
 
 /// By its first byte, a punctuator alone, doubled, and followed by `=`.
 static PUNCTUATORS: [Option<[Kind; 3]>; 256] = {
@@ -109,6 +105,15 @@ impl Lexer {
         self.at = at;
     }
 
+    /// Skips this byte and up to seven more of the same, with no branch for each.
+    #[inline(always)]
+    fn skip_repeats(&mut self) {
+        self.at += self.text.as_bytes()[self.at..].first_chunk().map_or(1, |&chunk| {
+            let others = u64::from_le_bytes(chunk) ^ u64::from_le_bytes([chunk[0]; 8]);
+            others.trailing_zeros() as usize / 8
+        });
+    }
+
     fn skip_until(&mut self, [a, b, c]: [u8; 3]) {
         let rest = &self.text.as_bytes()[self.at..];
         self.at += memchr::memchr3(a, b, c, rest).unwrap_or(rest.len());
@@ -121,9 +126,7 @@ impl Lexer {
             // Most gaps are one space or none, which this tells apart without a branch.
             self.at += usize::from(self.byte(0) == b' ');
             match self.byte(0) {
-                b' ' | b'\t' | 0x0b | 0x0c => {
-                    self.skip_while(|byte| matches!(byte, b' ' | b'\t' | 0x0b | 0x0c))
-                }
+                b' ' | b'\t' | 0x0b | 0x0c => self.skip_repeats(),
                 b'/' if self.byte(1) == b'/' => self.skip_until([b'\n', b'\r', b'\r']),
                 b'/' if self.byte(1) == b'*' => self.skip_block_comment(),
                 _ => return,
@@ -227,7 +230,6 @@ impl Lexer {
     /// Takes a name, a number, a stray character, or nothing at the end.
     #[inline(always)]
     fn scan_word(&mut self, first: u8) -> Kind {
-        let is_word = |byte: u8| WORD_BYTES[usize::from(byte)];
         let kind = match first {
             b'0'..=b'9' | b'.' => {
                 self.scan_digits();
@@ -240,8 +242,22 @@ impl Lexer {
                 return Kind::Stray;
             }
         };
-        self.skip_while(is_word);
+        self.skip_word();
         kind
+    }
+
+    /// Looks at sixteen bytes at once, since no branch predictor can guess a word's length.
+    #[inline(always)]
+    fn skip_word(&mut self) {
+        while let Some(chunk) = self.text.as_bytes()[self.at..].first_chunk::<16>() {
+            let others = chunk.map(|byte| if is_word(byte) { 0 } else { 0xff });
+            let length = u128::from_le_bytes(others).trailing_zeros() as usize / 8;
+            self.at += length;
+            if length < 16 {
+                return;
+            }
+        }
+        self.skip_while(is_word);
     }
 
     /// Takes a decimal number's digits, point and exponent. Hex digits follow as a suffix would.

@@ -141,13 +141,12 @@ impl Preprocessor<'_> {
         }
         while out.tokens.len() < limits::TOKENS {
             let token = lexer.next_inlined(&mut out.names);
-            match token.kind {
-                Kind::Newline => {}
-                Kind::Hash | Kind::End => return self.looked_at = Some(token),
-                Kind::Name if self.macros.defines(token.symbol) => {
-                    return self.looked_at = Some(token);
-                }
-                _ => out.tokens.push(token),
+            // One branch that is seldom taken costs less than a `match` on the kind.
+            if matches!(token.kind, Kind::Hash | Kind::End) | self.macros.defines(token.symbol) {
+                return self.looked_at = Some(token);
+            }
+            if token.kind != Kind::Newline {
+                out.tokens.push(token);
             }
         }
     }

@@ -79,18 +79,15 @@ fn stage_files(given: Option<&Path>, scratch: &Path, table: &mut Table) -> Resul
         );
         files.retain(|(_, name)| !refused.contains(name));
     }
-    files.sort();
-    let (lines, files): (Vec<usize>, Vec<PathBuf>) = files.into_iter().unzip();
-    let middle = files.len() / 2;
-    let typical =
-        files.get(middle..=middle).ok_or("the folder has no stage file that both sides accept")?;
+    let lines: usize = files.iter().map(|(lines, _)| lines).sum();
+    let mut by_length = files.clone();
+    by_length.sort();
+    let (typical_lines, typical) = (by_length.into_iter().nth(files.len() / 2))
+        .ok_or("the folder has no stage file that both sides accept")?;
+    let files: Vec<PathBuf> = files.into_iter().map(|(_, name)| name).collect();
     for (work, files, runs) in [
-        (
-            format!("check of {} files, {} lines", files.len(), lines.iter().sum::<usize>()),
-            &files[..],
-            7,
-        ),
-        (format!("check of one file, {} lines", lines[middle]), typical, 41),
+        (format!("check of {} files, {lines} lines", files.len()), &files[..], 7),
+        (format!("check of one file, {typical_lines} lines"), &[typical], 41),
     ] {
         let mut ours = || measure(defshader(scratch).arg("check").args(files));
         table.against_glslang(

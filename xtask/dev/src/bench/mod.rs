@@ -110,6 +110,8 @@ fn medians<const N: usize>(
 
 /// A failure is an error, since giving up early is no way to be fast.
 fn measure(command: &mut Command) -> Result<Cost> {
+    // Cargo sets this for `cargo xtask`. It slows the start of every program, and users lack it.
+    command.env_remove("LD_LIBRARY_PATH");
     let start = Instant::now();
     let (succeeded, bytes) = wait(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)?;
     let seconds = start.elapsed().as_secs_f64();
