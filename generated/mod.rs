@@ -169,13 +169,22 @@ impl ds::Has<Paint> for Paint {}
 
 /// The vertex class `pillar`.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, ds::Pod, ds::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, ds::Pod, ds::Zeroable)]
 #[bytemuck(crate = "ds::bytemuck")]
 pub struct Pillar {
     /// `mat4 placement`
     pub placement: [[f32; 4]; 4],
     /// `vec4 tint`, stored as `unorm8x4`
     pub tint: [u8; 4],
+}
+
+impl ds::Default for Pillar {
+    fn default() -> Self {
+        Self {
+            placement: [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]],
+            tint: [0, 0, 0, 0],
+        }
+    }
 }
 
 impl ds::Vertex for Pillar {
@@ -305,7 +314,7 @@ impl ds::Has<PositionUv> for PositionUv {}
 
 /// The vertex classes `transform` and `paint`, interleaved.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, ds::Pod, ds::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, ds::Pod, ds::Zeroable)]
 #[bytemuck(crate = "ds::bytemuck")]
 pub struct TransformPaint {
     /// `mat4 model`
@@ -316,6 +325,17 @@ pub struct TransformPaint {
     pub metallic: f32,
     /// `float smoothness`
     pub smoothness: f32,
+}
+
+impl ds::Default for TransformPaint {
+    fn default() -> Self {
+        Self {
+            model: [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]],
+            albedo: [0.0, 0.0, 0.0, 0.0],
+            metallic: 0.0,
+            smoothness: 0.0,
+        }
+    }
 }
 
 impl ds::Vertex for TransformPaint {
@@ -409,7 +429,7 @@ pub struct Lamp {
     /// `vec3 color`
     pub color: ds::Vec3,
 }
-ds::impl_data!(Lamp { eye_pos, color });
+ds::impl_data!(Lamp { eye_pos = "eyePos", color });
 
 /// The uniform block `lighting`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -45,6 +45,14 @@ pub struct Outcome {
     pub project: Option<Project>,
 }
 
+impl std::fmt::Debug for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Outcome");
+        fields.field("diagnostics", &self.diagnostics).field("tally", &self.tally);
+        fields.finish_non_exhaustive()
+    }
+}
+
 impl Generator {
     /// A run over this manifest and all that it imports.
     pub fn new(manifest: impl Into<PathBuf>) -> Self {

@@ -8,12 +8,6 @@
 //!
 //! and its code includes the result with `mod shaders { defshader::include_shaders!(); }`.
 //! [`Generator`] has the settings.
-//!
-//! The pipeline, which `generator.rs` shows whole:
-//!
-//! ```text
-//! files → syntax → model → check (stage text, front end, bindings) → project → emit → output
-//! ```
 #![forbid(unsafe_code)]
 
 mod cache;

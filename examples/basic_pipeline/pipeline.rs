@@ -1,8 +1,8 @@
 //! The frame, step by step. Copy this, with its TOML and GLSL, to start a pipeline of your own.
 
 use defshader::{
-    Camera, Clear, CommandBuffer, DrawSettings, PackedLight, RenderContext, RenderPipeline, Result,
-    Visible,
+    Camera, Clear, CommandBuffer, DrawSettings, PackedLight, Probe, RenderContext, RenderPipeline,
+    Result, Visible,
 };
 
 use crate::shaders::{LightData, Lighting, MAX_LIGHTS, Pass};
@@ -26,7 +26,7 @@ impl RenderPipeline for Basic {
             let visible = context.cull(camera);
             context.setup_camera(camera);
             context.execute(&self.clear_depth);
-            context.set_global(&lighting(&visible));
+            context.set_global(&lighting(&visible, &context.scene().ambient));
             context.draw_renderers(&visible, DrawSettings::opaque(Pass::Basic));
             context.draw_skybox(camera);
             context.draw_renderers(&visible, DrawSettings::transparent(Pass::Basic));
@@ -37,12 +37,12 @@ impl RenderPipeline for Basic {
 }
 
 /// The lights that matter most, which the cull puts first, and the ambient light.
-pub fn lighting(visible: &Visible) -> Lighting {
+pub fn lighting(visible: &Visible, ambient: &Probe) -> Lighting {
     let mut lights = [LightData::default(); MAX_LIGHTS];
     for (data, light) in lights.iter_mut().zip(visible.lights()) {
         let PackedLight { color, position, spot_direction, attenuation } = light.pack();
         *data = LightData { color, position, spot_direction, attenuation };
     }
     let light_count = visible.lights().len().min(MAX_LIGHTS) as i32;
-    Lighting { lights, ambient: visible.scene().ambient.pack(), light_count }
+    Lighting { lights, ambient: ambient.pack(), light_count }
 }

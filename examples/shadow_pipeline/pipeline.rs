@@ -109,7 +109,7 @@ impl RenderPipeline for Shadows {
 
             context.setup_camera(camera);
             context.clear(Clear::DEPTH);
-            context.set_global(&lighting(&visible));
+            context.set_global(&lighting(&visible, &context.scene().ambient));
             context.set_global(&shadowing);
             context.set_global_texture(globals::SHADOW_MAP, &self.shadow_map);
             context.draw_renderers(&visible, DrawSettings::opaque(Pass::Shadowed));

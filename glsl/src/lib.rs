@@ -42,6 +42,8 @@ pub use interface::{
 pub use limits::STACK_SIZE;
 pub use link::{Program, link};
 pub use lower::BEYOND_NAGA;
+/// The version whose IR [`Checked::to_naga`] gives.
+pub use naga;
 pub use names::{emitted_field_name, emitted_name, name_fault};
 pub use preprocess::declared_version;
 pub use print::{Placement, Printed};

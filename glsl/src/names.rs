@@ -74,7 +74,8 @@ pub(crate) enum Level {
 /// What printed GLSL calls a uniform, a block, or a member of a block without an instance name.
 ///
 /// That is its own name, unless one of the shader's targets reserves it (`sample`) or needs it for a
-/// built-in function (`texture`). Then it gets the ending `_ds`.
+/// built-in function (`texture`). Then it gets the ending `_ds`. With an ES target, a name that WebGL
+/// refuses, such as `a__b`, gets `ds` in front and `_u` for each `_`.
 pub fn emitted_name<'a>(name: &'a str, targets: &[Version]) -> Cow<'a, str> {
     emitted(name, Level::Global, targets)
 }

@@ -76,6 +76,7 @@ impl Checked {
     }
 
     /// The stage as validated naga IR, for naga's back ends. It is lowered anew for each call.
+    /// `None` if it is [beyond naga](Self::beyond_naga).
     pub fn to_naga(&self) -> Option<(naga::Module, naga::valid::ModuleInfo)> {
         lower::lower(&self.module).ok()
     }

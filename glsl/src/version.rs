@@ -48,7 +48,7 @@ impl Version {
     }
 
     /// Whether this is at least `desktop`, or for ES at least `es`. Zero stands for never.
-    pub const fn has(self, desktop: u16, es: u16) -> bool {
+    pub const fn is_at_least(self, desktop: u16, es: u16) -> bool {
         let first = if self.es { es } else { desktop };
         first != 0 && self.number >= first
     }

@@ -11,9 +11,9 @@ pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 pub enum ErrorKind {
     /// A window or context could not be made or used.
     Platform,
-    /// The context is too old for this, or is of an API that lacks it.
+    /// OpenGL cannot do this, or this context or its driver cannot.
     Unsupported,
-    /// A size or count is past the driver's limit.
+    /// A size or count is past the driver's limit, or the driver has no memory left.
     Limit,
     /// An index, range, level or layer lies outside its resource.
     OutOfRange,
@@ -29,7 +29,7 @@ pub enum ErrorKind {
     WrongContext,
     /// The [`Gpu`](crate::Gpu) was dropped, or its window has closed.
     ContextGone,
-    /// The driver refused a shader, a target or an allocation.
+    /// The driver refused a shader, or failed a call.
     Driver,
 }
 

@@ -1,6 +1,6 @@
 //! Compute, geometry and tessellation stages, and the textures that only desktop OpenGL has.
 
-use defshader::glam::{Vec3, vec3};
+use defshader::glam::{Mat3, Vec2, Vec3, vec3};
 use defshader::*;
 
 use crate::shaders::*;
@@ -53,6 +53,27 @@ fn compute_results_are_drawn_as_a_mesh() -> Result {
     buffer.set(&bodies(3))?;
     refused(gpu.fill(&canvas, &points, RED, NO_DEPTH), ErrorKind::OutOfRange, "3 vertices");
     refused(buffer.as_mesh::<Placement>(), ErrorKind::Mismatch, "`placement`");
+    Ok(())
+}
+
+#[test]
+fn a_buffers_fields_feed_the_attributes_of_exactly_their_names() -> Result {
+    let gpu = gpu();
+    let shard = Shard {
+        uv_1: Vec2::splat(99.0),
+        uv1: Vec2::new(1.0, 2.0),
+        basis_matrix: Mat3::from_cols_array(&std::array::from_fn(|at| 10.0 + at as f32)),
+        steps: [Vec3::ONE, Vec3::new(20.0, 21.0, 22.0)],
+        weights: [30.0, 31.0],
+    };
+    let all = vec![Shard::default(), shard];
+    let points = gpu.storage(&Shards { all_shards: all.clone() })?.as_mesh::<ShardCorner>()?;
+    let (canvas, points) = (gpu.canvas(1, 1), points.with_primitive(Primitive::Points));
+    canvas.draw(&gpu.program::<ShowShard>()?, points.range(1..2), &())?;
+    assert_eq!(canvas.read()?, [[2, 17, 22, 31]]);
+
+    let turned = gpu.storage(&TurnedShards { all_turned: all })?;
+    refused(turned.as_mesh::<ShardCorner>(), ErrorKind::Mismatch, "row-major");
     Ok(())
 }
 
@@ -162,7 +183,7 @@ fn desktop_shapes_and_doubles() -> Result {
     let uniforms = DesktopSamplersUniforms {
         row: &gpu.mipmapped_texture(shape::D1(2), Format::R8, &numbers(10, 2))?,
         rows: &gpu.texture(shape::D1Array(2, 3), Format::R8, &numbers(20, 6))?,
-        rectangle: &gpu.texture(shape::Rect(2, 1), Format::R8, &numbers(30, 2))?,
+        rectangle: &gpu.texture(shape::Rectangle(2, 1), Format::R8, &numbers(30, 2))?,
         long_row: &gpu.texture(shape::Buffer(2), Format::R8, &numbers(40, 2))?,
         cubes: &gpu.texture(shape::CubeArray(1, 2), Format::R8, &numbers(50, 12))?,
         samples: &samples,

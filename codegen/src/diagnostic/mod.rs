@@ -56,6 +56,13 @@ pub struct Diagnostic {
     pub note: Option<String>,
 }
 
+/// Prints it as [`Format::Short`].
+impl std::fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.render(Format::Short))
+    }
+}
+
 impl Diagnostic {
     /// A diagnostic with no help or labels.
     pub fn new(code: Code, place: Place, message: impl Into<String>) -> Self {

@@ -1,10 +1,8 @@
 //! Vertex classes in; their structs, and which of them can stand in for which, out.
 
-use defshader_glsl::Type;
-
-use super::{Names, View, list, types};
+use super::{Names, View, list, stored, types};
 use crate::diagnostic::quoted_list;
-use crate::model::{StandIns, lengths};
+use crate::model::StandIns;
 use crate::names::Scope;
 use crate::project::{Attribute, Class, ClassKind, Project, StorageFormat};
 
@@ -36,6 +34,7 @@ pub(super) fn views<'a>(project: &'a Project, names: &'a Names<'_>) -> impl Iter
             doc: doc(class, classes),
             repr: if doubles { "C, packed(4)" } else { "C" },
             stride: class.stride(),
+            zeros: class.attributes.iter().flat_map(stored::initial).all(|value| value == 0.0),
             fields: list(class.attributes.iter().map(|attribute| field(attribute, &mut scope))),
             parts: parts.iter().map(|&part| names.classes[part].as_str()).collect::<Vec<_>>().join(", "),
             has: has(class),
@@ -72,26 +71,11 @@ fn field(attribute: &Attribute, scope: &mut Scope) -> View {
         name: scope.field(name),
         glsl: &**name,
         doc,
-        r#type: field_type(*format, ty, attribute.numeric().columns),
+        r#type: stored::field_type(attribute),
+        initial: stored::field_value(attribute),
         format: spelt[..1].to_uppercase() + &spelt[1..],
         offset: *offset,
         columns: attribute.columns(),
         optional: default.is_some(),
     }
-}
-
-/// Plain arrays, whose alignment leaves no hidden padding.
-fn field_type(format: StorageFormat, ty: &Type, columns: u8) -> String {
-    let (scalar, bytes) = match (format.kind, format.bits) {
-        (_, 10) => ("u32".to_owned(), 4),
-        ("float", 16) => ("ds::F16".to_owned(), 2),
-        ("float", bits) => (format!("f{bits}"), bits / 8),
-        (kind, bits) => {
-            (format!("{}{bits}", if kind.starts_with('s') { 'i' } else { 'u' }), bits / 8)
-        }
-    };
-    let counts = [format.padded_size() / u32::from(bytes), columns.into()];
-    let arrays: Vec<u32> = lengths(ty).flatten().collect();
-    let counts = counts.into_iter().filter(|&count| count > 1).chain(arrays.into_iter().rev());
-    counts.fold(scalar, |inner, count| format!("[{inner}; {count}]"))
 }

@@ -16,6 +16,7 @@ mod record;
 mod rust_names;
 mod shader;
 mod state;
+mod stored;
 mod types;
 
 use std::collections::HashMap;

@@ -85,7 +85,11 @@ fn record<'a>(
         (_, true) => "Clone, Debug, PartialEq",
         _ => "Clone, Copy, Debug, PartialEq",
     };
-    let view = view! { fields: list(views), names: rust.join(", "), borrows, derives };
+    let named = fields.iter().zip(&rust).map(|((glsl, _), rust)| match borrows || glsl == rust {
+        true => rust.clone(),
+        false => format!("{rust} = {glsl:?}"),
+    });
+    let view = view! { fields: list(views), names: named.collect::<Vec<_>>().join(", "), borrows, derives };
     (view, rust.last().filter(|_| grows).cloned())
 }
 

@@ -30,7 +30,7 @@ pub(super) fn texture_parameters(opaque: Opaque) -> String {
         Dimension::D2 => "D2",
         Dimension::D3 => "D3",
         Dimension::Cube => "Cube",
-        Dimension::Rect => "Rect",
+        Dimension::Rect => "Rectangle",
         Dimension::Buffer => "Buffer",
         Dimension::D2Multisample => "D2Multisample",
     };
@@ -104,7 +104,7 @@ impl<'a> Names<'a> {
     }
 }
 
-fn scalar(value: Value) -> String {
+pub(super) fn scalar(value: Value) -> String {
     let ty = if matches!(value, Value::Double(_)) { "f64" } else { "f32" };
     match literal(value).as_str() {
         "inf" => format!("{ty}::INFINITY"),

@@ -215,17 +215,19 @@ impl Resolver<'_> {
             written.value.0.iter().flat_map(|column| &column.0).copied().collect();
         let Numeric { scalar, rows, .. } = attribute.numeric();
         let wanted = attribute.columns() as usize * usize::from(rows);
-        let fits = |&value: &f64| match scalar {
-            Scalar::Int => f64::from(value as i32) == value,
-            Scalar::Uint => f64::from(value as u32) == value,
-            _ => match attribute.format.kind {
-                "unorm" => (0.0..=1.0).contains(&value),
-                "snorm" => (-1.0..=1.0).contains(&value),
-                _ => true,
-            },
+        let StorageFormat { kind, bits, .. } = attribute.format;
+        let half = 2_f64.powi(i32::from(bits) - 1);
+        let fits = |value: &f64| match kind {
+            "sint" => value.fract() == 0.0 && (-half..half).contains(value),
+            "uint" => value.fract() == 0.0 && (0.0..2.0 * half).contains(value),
+            "unorm" => (0.0..=1.0).contains(value),
+            "snorm" => (-1.0..=1.0).contains(value),
+            _ => true,
         };
         let (name, ty) = (&name.value, &attribute.ty);
-        let message = if values.len() != wanted {
+        let message = if scalar == Scalar::Double {
+            format!("`{name}` is a `{ty}`, and attributes of doubles cannot have defaults")
+        } else if values.len() != wanted {
             format!(
                 "`{name}` is a `{ty}`, so its default has {wanted} numbers, not {}",
                 values.len()

@@ -265,7 +265,7 @@ impl Resolver<'_> {
             };
             // A complete file may bring the stage forward with an extension.
             let lacks = |target: &&Version| {
-                !target.has(desktop, es) && stage.own_version() != Some(**target)
+                !target.is_at_least(desktop, es) && stage.own_version() != Some(**target)
             };
             if let Some(target) = shader.targets.iter().find(lacks) {
                 let message = format!(

@@ -108,7 +108,7 @@ impl Probe {
 
     fn exists_in(&self, version: Version) -> bool {
         let has = |feature: &Feature| {
-            feature.in_core(version) || (feature.old_spelling && !version.has(420, 300))
+            feature.in_core(version) || (feature.old_spelling && !version.is_at_least(420, 300))
         };
         self.needs.iter().all(has) && has(&features::of_stage(self.stage()))
     }

@@ -32,7 +32,7 @@ impl Feature {
     }
 
     pub const fn in_core(self, version: Version) -> bool {
-        version.has(self.desktop, self.es)
+        version.is_at_least(self.desktop, self.es)
     }
 
     /// Where to find the feature, for an author whose `version` lacks it.

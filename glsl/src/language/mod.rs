@@ -58,10 +58,10 @@ impl Language {
     }
 
     pub fn may_go_to_webgl(&self) -> bool {
-        !self.strict && !self.version.has(330, 310)
+        !self.strict && !self.version.is_at_least(330, 310)
     }
 
     fn has_old_spellings(&self) -> bool {
-        !self.strict || self.compatibility || !self.version.has(420, 300)
+        !self.strict || self.compatibility || !self.version.is_at_least(420, 300)
     }
 }

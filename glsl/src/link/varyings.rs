@@ -74,7 +74,7 @@ pub(super) fn connect(
         && if plain {
             features::VARYING_LOCATION.in_core(after.version())
         } else {
-            after.version().has(440, 320)
+            after.version().is_at_least(440, 320)
         };
     (giving.located[1], taking.located[0]) = (located, located);
     let by_slot: FxHashMap<_, _> =
@@ -123,7 +123,7 @@ pub(super) fn connect(
         }
         // Before 430 the two ends must agree, so a qualifier at only the writing end is meant for both.
         let language = after.module.language;
-        let reader_decides = !language.unversioned && language.written_in.has(430, 0);
+        let reader_decides = !language.unversioned && language.written_in.is_at_least(430, 0);
         let agreed = |(written, read)| {
             if read == Keywords::NONE && !reader_decides { written } else { read }
         };

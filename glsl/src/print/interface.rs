@@ -87,7 +87,7 @@ impl<'a> Printer<'a> {
         let mut keywords = if is_input { own.without(invariant) } else { own };
         if let Some(connection) = self.connections.by_variable.get(&id) {
             keywords = keywords.without(Keywords::SAMPLING).or(connection.sampling[index]);
-            if connection.invariant && !self.version.has(420, 300) {
+            if connection.invariant && !self.version.is_at_least(420, 300) {
                 keywords = keywords.or(invariant);
             }
         }

@@ -20,7 +20,8 @@ use crate::names::{Level, emitted};
 use crate::tree::{Item, Module, Storage, Ty, VariableId};
 use crate::{Span, Stage, Version};
 
-/// Where the application puts things. The author's own locations and bindings are not printed.
+/// Where the application puts things. It overrides the author's locations and bindings, except
+/// those of varyings and atomic counters.
 #[derive(Clone, Debug, Default)]
 pub struct Placement {
     /// The first location of each vertex input, by name.

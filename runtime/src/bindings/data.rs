@@ -57,8 +57,8 @@ impl Place {
 /// A value that can lie in a block or buffer. For a struct, [`impl_data!`](crate::impl_data)
 /// implements it.
 pub trait Data: Sized {
-    /// Its type, if it is a scalar or a vector.
-    const VECTOR: Option<Numeric> = None;
+    /// Its type, unless it holds a struct. An array has the columns of all its elements.
+    const NUMERIC: Option<Numeric> = None;
 
     /// Zero, or for a square matrix the identity.
     fn initial() -> Self;
@@ -77,14 +77,14 @@ pub trait Data: Sized {
 #[derive(Clone, Debug)]
 pub struct Field {
     pub(crate) name: &'static str,
-    pub(crate) vector: Option<Numeric>,
+    pub(crate) numeric: Option<Numeric>,
     pub(crate) fields: Vec<Field>,
 }
 
 impl Field {
-    /// The part that has this name in Rust.
+    /// The part that has this name in GLSL.
     pub fn of<T: Data>(name: &'static str, value: &T) -> Self {
-        Self { name, vector: T::VECTOR, fields: value.fields() }
+        Self { name, numeric: T::NUMERIC, fields: value.fields() }
     }
 }
 
@@ -96,6 +96,13 @@ fn write_all<T: Data>(elements: &[T], bytes: &mut [u8], at: Place) {
 }
 
 impl<T: Data, const N: usize> Data for [T; N] {
+    const NUMERIC: Option<Numeric> = match T::NUMERIC {
+        Some(one) if one.columns as usize * N <= u8::MAX as usize => {
+            Some(Numeric { columns: one.columns * N as u8, ..one })
+        }
+        _ => None,
+    };
+
     fn initial() -> Self {
         std::array::from_fn(|_| T::initial())
     }
@@ -197,11 +204,11 @@ impl Storage for Counters {
 }
 
 /// Implements `Default`, [`Data`] and [`Uniform`](super::bindings::Uniform) for a struct, given its
-/// fields in GLSL's order.
+/// fields in GLSL's order. One that GLSL spells otherwise is given as `field = "name"`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! impl_data {
-    ($name:ident { $($field:ident),* $(,)? }) => {
+    ($name:ident { $($field:ident $(= $glsl:literal)?),* $(,)? }) => {
         impl $crate::bindings::Default for $name {
             fn default() -> Self {
                 $crate::bindings::Data::initial()
@@ -214,7 +221,7 @@ macro_rules! impl_data {
             }
 
             fn fields(&self) -> $crate::bindings::Vec<$crate::bindings::Field> {
-                [$($crate::bindings::Field::of(stringify!($field), &self.$field)),*].into()
+                [$($crate::bindings::Field::of([$($glsl,)? stringify!($field)][0], &self.$field)),*].into()
             }
 
             #[inline]

@@ -47,10 +47,16 @@ impl Block for CameraBlock {
 
 /// The standard instance class `transform`.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub struct Transform {
     /// From the mesh's space to world space.
     pub model: [[f32; 4]; 4],
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self { model: Mat4::IDENTITY.to_cols_array_2d() }
+    }
 }
 
 impl Vertex for Transform {

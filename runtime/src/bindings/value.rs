@@ -51,7 +51,7 @@ macro_rules! numbers {
         }
 
         impl Data for $rust {
-            const VECTOR: Option<Numeric> = Some(Self::TYPE);
+            const NUMERIC: Option<Numeric> = Some(Self::TYPE);
 
             fn initial() -> Self {
                 Self::default()
@@ -98,7 +98,7 @@ macro_rules! vectors {
         }
 
         impl Data for $vector {
-            const VECTOR: Option<Numeric> = Some(Self::TYPE);
+            const NUMERIC: Option<Numeric> = Some(Self::TYPE);
 
             fn initial() -> Self {
                 Self::default()
@@ -134,6 +134,8 @@ macro_rules! matrices {
         }
 
         impl Data for $matrix {
+            const NUMERIC: Option<Numeric> = Some(Self::TYPE);
+
             fn initial() -> Self {
                 Self::IDENTITY
             }

@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use super::Scalar;
 
 /// A vertex class, or a list of classes as one interleaved struct. `()` is the empty list.
-pub trait Vertex: Pod {
+pub trait Vertex: Pod + Default {
     /// Its attributes, in order.
     const ATTRIBUTES: &'static [Attribute];
 }
@@ -77,6 +77,8 @@ macro_rules! vertex_formats {
         }
 
         impl VertexFormat {
+            pub(crate) const ALL: &[Self] = &[$($(Self::$name,)*)*];
+
             /// The bytes that it takes.
             pub const fn size(self) -> usize {
                 match self { $($(Self::$name => $size,)*)* }

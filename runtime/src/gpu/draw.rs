@@ -23,7 +23,8 @@ impl Target {
     /// Draws a `&Mesh` or a [`Geometry`]. `uniforms` holds the shader's values, textures and blocks.
     ///
     /// Each colour attachment needs an output of its kind, with a component for each of its
-    /// channels but alpha. Further outputs are dropped, and a shader with none writes only depth.
+    /// channels but alpha. Further outputs are dropped, and a shader with none writes only depth
+    /// and stencil.
     #[inline]
     pub fn draw<S: DrawShader, V: Has<S::Vertex>, I: Has<S::Instance>>(
         &self,

@@ -50,6 +50,7 @@ impl ColorKind for Uint {}
 ///
 /// Uploads and read-backs hold exactly that, tightly packed: `u8` or `i8` for 8 bits, `u16`, `i16`
 /// or [`F16`](crate::F16) for 16, `f32`, `u32` or `i32` for 32, and one `u32` for a packed format.
+/// `DEPTH24` is a `u32` whose whole range stands for 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format<K = Float>(pub(crate) &'static FormatInfo, PhantomData<K>);
 

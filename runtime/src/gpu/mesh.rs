@@ -231,7 +231,7 @@ impl<V: Vertex> Mesh<V> {
         self
     }
 
-    /// Gives it indices.
+    /// Gives it, and its clones, indices.
     pub fn with_indices(self, indices: &[impl Index]) -> Result<Self> {
         self.set_indices(indices)?;
         Ok(self)
@@ -258,7 +258,8 @@ impl<V: Vertex> Mesh<V> {
         self.len() == 0
     }
 
-    /// Replaces the vertices and the indices, with any number of each.
+    /// Replaces the vertices and the indices, with any number of each. With no indices, it draws
+    /// nothing; a mesh that is not indexed takes [`Self::set_vertices`].
     ///
     /// Draws that were already made keep what they saw, and nothing waits for them.
     pub fn set(&self, vertices: &[V], indices: &[impl Index]) -> Result {
@@ -268,7 +269,9 @@ impl<V: Vertex> Mesh<V> {
         contents.set_indices(&self.0.context, indices, reach)
     }
 
-    /// Replaces the vertices. There must be one for each index that the mesh has.
+    /// Replaces the vertices. The mesh's indices, if it has any, must lie within them.
+    ///
+    /// Like [`Self::set`], this makes any mesh an interleaved one with a buffer of its own.
     pub fn set_vertices(&self, vertices: &[V]) -> Result {
         let mut contents = self.0.edit();
         check_reach(contents.indices.as_ref().map_or(0, |indices| indices.reach), vertices.len())?;

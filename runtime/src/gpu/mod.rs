@@ -66,10 +66,18 @@ pub enum Functions<'a> {
     /// From a function such as glutin's `get_proc_address`. This works beside libraries that use
     /// another version of glow.
     Loader(&'a mut dyn FnMut(&CStr) -> *const c_void),
-    /// From glow, which lacks some. Such a `Gpu` has no `double` uniforms or 1D textures, logs no
-    /// driver messages, makes a draw call for each batch, and trusts that a hand-written shader has
-    /// a slot for each of its storage buffers.
+    /// From glow, which lacks some. Such a `Gpu` has no `double` uniforms, 1D textures or
+    /// multisampled arrays, logs no driver messages, and makes a draw call for each batch.
+    ///
+    /// It also cannot check a hand-written `impl Shader`: a storage buffer that its slots leave out
+    /// is whichever buffer an earlier draw had at that binding.
     Glow(Arc<glow::Context>),
+}
+
+impl std::fmt::Debug for Functions<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if matches!(self, Self::Loader(_)) { "Loader" } else { "Glow" })
+    }
 }
 
 impl Gpu {

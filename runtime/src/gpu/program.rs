@@ -97,9 +97,11 @@ fn family(context: &Rc<Context>, id: TypeId, info: &'static ShaderInfo) -> Resul
 
 impl<S: Shader> Program<S> {
     /// The variant for these options. It is compiled when it is first drawn with.
+    ///
+    /// Options that the shader's `exclude` rules out are an error.
     pub fn variant(&self, options: S::Options) -> Result<Self> {
         let Some(variant) = S::variant(options) else {
-            fail!(Unsupported, "the shader `{}` excludes {options:?}", S::INFO.name);
+            fail!(Mismatch, "the shader `{}` excludes {options:?}", S::INFO.name);
         };
         Ok(Self { raw: RawProgram { variant, ..self.raw.clone() }, shader: PhantomData })
     }

@@ -57,7 +57,7 @@ shapes! {
     /// Cube maps, six layers for each. From OpenGL 4.0 and ES 3.2.
     CubeArray(side, cubes): TEXTURE_CUBE_MAP_ARRAY, [side, side, cubes.saturating_mul(6)], 0;
     /// A picture addressed in texels, for `sampler2DRect`. Not in ES.
-    Rect(width, height): TEXTURE_RECTANGLE, [width, height, 1], 0;
+    Rectangle(width, height): TEXTURE_RECTANGLE, [width, height, 1], 0;
     /// A long row, for `samplerBuffer`. In ES from 3.2.
     Buffer(length): TEXTURE_BUFFER, [length, 1, 1], 0;
     /// A picture with several samples for each pixel. It can be drawn to, but not uploaded.

@@ -140,8 +140,8 @@ impl Stream<'_> {
 impl<B: Storage> StorageBuffer<B> {
     /// A mesh that draws the buffer's array without a length in place, a vertex for each element.
     ///
-    /// Each attribute of `V` needs a field of its name and type there, or a default. Elements that
-    /// are no structs go by the array's name.
+    /// Each attribute of `V` needs a field of its GLSL name and type there, or a default. A matrix
+    /// must be column-major. Elements that are no structs go by the array's name.
     pub fn as_mesh<V: Vertex>(&self) -> Result<Mesh<V>> {
         let (value, name) = (B::initial(), B::NAME);
         let array = value.tail_len().and(value.fields().pop());
@@ -153,40 +153,54 @@ impl<B: Storage> StorageBuffer<B> {
             fail!(Mismatch, "the buffer `{name}` does not end in an array without a length");
         };
         let elements = array.fields.into_iter();
-        let fields: Vec<(usize, Field)> = match element {
-            Layout::Struct(places) => places
-                .iter()
-                .map(|place| place.0)
-                .zip(elements.flat_map(|element| element.fields))
-                .collect(),
-            _ => elements.map(|element| (0, Field { name: array.name, ..element })).collect(),
+        let fields: Vec<((usize, Layout), Field)> = match *element {
+            Layout::Struct(places) => {
+                places.iter().copied().zip(elements.flat_map(|element| element.fields)).collect()
+            }
+            _ => elements.map(|one| ((0, *element), Field { name: array.name, ..one })).collect(),
         };
-        // Fields have Rust's spelling, and attributes have GLSL's.
-        let letters =
-            |name: &str| name.trim_start_matches("r#").replace('_', "").to_ascii_lowercase();
         let mut attributes = Vec::new();
         for attribute in V::ATTRIBUTES {
+            let wanted = attribute.name;
+            let Some(&((offset, layout), ref field)) = fields.iter().find(|f| f.1.name == wanted)
+            else {
+                ensure!(attribute.optional, Mismatch, "`{name}` has no field `{wanted}`");
+                continue;
+            };
             let (_, rows, scalar) = attribute.format.parts();
             let ty = Numeric { scalar, columns: attribute.columns, rows: rows as u8 };
-            let fits =
-                |field: &Field| field.vector == Some(ty) && attribute.size() == 4 * ty.words();
-            match fields.iter().find(|(_, field)| letters(field.name) == letters(attribute.name)) {
-                Some(&(offset, ref field)) if fits(field) => {
-                    attributes.push(Attribute { offset, ..*attribute })
-                }
-                None if attribute.optional => {}
-                _ => fail!(
-                    Mismatch,
-                    "`{name}` has no field with the name and type of `{}`",
-                    attribute.name
-                ),
-            }
+            ensure!(
+                field.numeric == Some(ty),
+                Mismatch,
+                "the field `{wanted}` of `{name}` has another type than that attribute"
+            );
+            let Some(format) = column_format(Numeric { columns: 1, ..ty }, layout) else {
+                fail!(Mismatch, "the field `{wanted}` of `{name}` is row-major");
+            };
+            attributes.push(Attribute { format, offset, ..*attribute });
         }
         let attributes = attributes.into();
         let buffer =
             VertexBuffer { buffer: self.0.clone(), attributes, shared_from: Some(start), stride };
         Ok(Mesh::new(&self.0.object.context, vec![buffer], 0))
     }
+}
+
+/// The format that reads one column of a field. It takes in the padding up to the next column,
+/// which the shader's input has no components for.
+fn column_format(column: Numeric, layout: Layout) -> Option<VertexFormat> {
+    let scalar_size = 4 * column.words() / usize::from(column.rows);
+    let size = match layout {
+        Layout::Array { stride, element: Layout::Plain } => stride,
+        Layout::Array { element, .. } => return column_format(column, *element),
+        Layout::Matrix { row_stride, .. } if row_stride != scalar_size => return None,
+        Layout::Matrix { column_stride, .. } => column_stride,
+        _ => 4 * column.words(),
+    };
+    VertexFormat::ALL.iter().copied().find(|format| {
+        let (_, rows, scalar) = format.parts();
+        (scalar, format.size(), rows as usize * scalar_size) == (column.scalar, size, size)
+    })
 }
 
 impl<V: Split> Mesh<V> {

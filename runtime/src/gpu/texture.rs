@@ -114,7 +114,7 @@ impl Gpu {
     }
 
     /// A texture for a slot that a variant does not use. It has one texel: white, the integer 1,
-    /// or the farthest depth. It is shared, so leave its contents alone.
+    /// or the farthest depth; a multisampled one is undefined. It is shared, so leave it alone.
     pub fn placeholder<S: Shape, K: Kind>(&self) -> Result<Texture<S, K>> {
         let view = placeholder(self.context(), S::TARGET, K::CLASS)?;
         Ok(Texture { view, sampling: Sampling::LINEAR, types: PhantomData })
@@ -242,7 +242,8 @@ impl<S: Shape, K: Kind> Texture<S, K> {
         self.read_level(0)
     }
 
-    /// Like [`Self::read`], for any level. ES can read only colour formats that it can draw to.
+    /// Like [`Self::read`], for any level. ES reads only colour formats that it can draw to, and
+    /// not `RGB10_A2UI`.
     pub fn read_level<T: Pod>(&self, level: u32) -> Result<Vec<T>> {
         super::read::texels(&self.view.storage, level)
     }

@@ -60,7 +60,7 @@ pub(super) struct Batcher {
 impl Batcher {
     /// Draws, and gives the number of renderers.
     pub(super) fn run(&mut self, job: &Job<'_>, plans: &mut Plans) -> Result<usize> {
-        let (Plans { streamed, kept }, scene) = (plans, job.visible.scene());
+        let (Plans { streamed, kept }, scene) = (plans, job.visible.scene);
         self.keys.clear();
         self.steps.clear();
         self.gatherer.clear();
@@ -87,7 +87,7 @@ impl Batcher {
     fn plan_by_state(&mut self, job: &Job<'_>, plan: &mut Plan, kept: &mut Kept) -> Result<usize> {
         for (position, shelf, count) in job.visible.shelves() {
             let Some(shading) = job.shading(shelf.index) else { continue };
-            let material = &job.visible.scene().shelves[shelf.index].material;
+            let material = &job.visible.scene.shelves[shelf.index].material;
             let program = (shading.program.family.rank, shading.program.variant);
             let key = by_state(material.queue.get().0, program, material.serial);
             self.keys.push((key, position as u32, count as u32));
@@ -111,7 +111,7 @@ impl Batcher {
 
     /// Sorts single renderers by their depth times `sign`, and joins neighbours of one group.
     fn plan_one_by_one(&mut self, job: &Job<'_>, plan: &mut Plan, sign: f32) -> usize {
-        let (scene, placement) = (job.visible.scene(), job.visible.placement);
+        let (scene, placement) = (job.visible.scene, job.visible.placement);
         for (_, shelf, _) in
             job.visible.shelves().filter(|shelf| job.shading(shelf.1.index).is_some())
         {
@@ -151,8 +151,7 @@ impl Batcher {
 /// Adds the batches of a group's visible members.
 #[inline]
 fn stream(job: &Job<'_>, placed: &PlacedGroup, gatherer: &mut Gatherer, batches: &mut Vec<Batch>) {
-    let (group, bits) =
-        (&job.visible.scene().groups[placed.index], job.visible.bits(&placed.words));
+    let (group, bits) = (&job.visible.scene.groups[placed.index], job.visible.bits(&placed.words));
     let members = group.members.len();
     let mostly = members >= LEAST_WHOLE && 4 * count_ones(bits) >= 3 * members;
     if mostly && job.loose && group.is_within(job.layers()) && !placed.any_mirrored {

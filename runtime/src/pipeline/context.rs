@@ -125,7 +125,7 @@ impl<'a> RenderContext<'a> {
         target.with_viewport(camera.pixels(target.viewport()))
     }
 
-    /// The camera's matrices, unless it cannot be culled for.
+    /// The camera's matrices, or `None` for an empty viewport or a degenerate matrix.
     pub fn camera_block(&self, camera: &Camera) -> Option<CameraBlock> {
         camera.block(self.camera_target(camera).viewport())
     }

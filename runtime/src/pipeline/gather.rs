@@ -67,7 +67,7 @@ impl Gatherer {
         bits: &[u64],
         batches: &mut Vec<Batch>,
     ) {
-        let (group, placement) = (&job.visible.scene().groups[placed.index], job.visible.placement);
+        let (group, placement) = (&job.visible.scene.groups[placed.index], job.visible.placement);
         let (spheres, depth) = (placement.spheres(placed), job.view.frustum.depth);
         for mirrored in [false, true].into_iter().take(1 + usize::from(placed.any_mirrored)) {
             let mut bits = group.select(bits, job.layers(), &mut self.selected);

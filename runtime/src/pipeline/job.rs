@@ -26,8 +26,7 @@ impl<'a> Job<'a> {
     /// How a shelf's material looks in this pass, unless the settings leave it out.
     #[inline]
     pub(super) fn shading(&self, shelf: u32) -> Option<Ref<'a, Shading>> {
-        let (material, wanted) =
-            (&self.visible.scene().shelves[shelf].material, self.settings.pass);
+        let (material, wanted) = (&self.visible.scene.shelves[shelf].material, self.settings.pass);
         if !self.settings.queues.contains(&material.queue.get()) {
             return None;
         }
@@ -50,7 +49,7 @@ impl<'a> Job<'a> {
         placed: &PlacedGroup,
         memory: &'b mut Vec<u64>,
     ) -> &'b [u64] {
-        let group = &self.visible.scene().groups[placed.index];
+        let group = &self.visible.scene.groups[placed.index];
         group.select(self.visible.bits(&placed.words), self.layers(), memory)
     }
 

@@ -86,7 +86,7 @@ impl Kept {
             shelves.for_each(|(shelf, count)| _ = self.check(job, shelf, count));
         }
         if refills || self.plan.list.is_stale() {
-            let (groups, placement) = (&job.visible.scene().groups, job.visible.placement);
+            let (groups, placement) = (&job.visible.scene.groups, job.visible.placement);
             let stamp = |index: u32| self.groups[index as usize].stamp;
             let is_same = |index| placement.group(index).stamp == stamp(index);
             self.plan.list(|index| groups.at(index).filter(|_| is_same(index)))?;
@@ -149,7 +149,7 @@ impl Kept {
 
     #[inline(never)]
     fn refill(&mut self, job: &Job<'_>, gatherer: &mut Gatherer) -> Result {
-        let (scene, placement) = (job.visible.scene(), job.visible.placement);
+        let (scene, placement) = (job.visible.scene, job.visible.placement);
         let widened = job.view.frustum.widened(MARGIN);
         self.bits.resize(placement.words(), 0);
         self.groups.clear();

@@ -32,7 +32,7 @@ pub struct Stats {
     pub culled: usize,
     /// The visible renderers that `draw_renderers` drew.
     pub drawn: usize,
-    /// OpenGL's draw calls.
+    /// OpenGL's draw calls. From 4.3 on, one call can draw many batches.
     pub draw_calls: usize,
     /// The changes of program, target, vertex array, texture, buffer and render state.
     pub state_changes: usize,

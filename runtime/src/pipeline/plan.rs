@@ -78,7 +78,7 @@ impl Plan {
         let mut number = batches.start;
         while let Some(batch) = self.batches[..batches.end].get(number) {
             prepared.set_mirrored(batch.mirrored);
-            let look = &job.visible.scene().groups[batch.group].look;
+            let look = &job.visible.scene.groups[batch.group].look;
             let source =
                 InstanceSource { buffer: &self.buffer, layout: look.layout, lane: self.lane };
             let listed = if together { self.list.draw(number, prepared, source)? } else { 0 };

@@ -14,7 +14,7 @@ use crate::{Bounds, Light, RendererId, Scene};
 /// What [`RenderContext::cull`](crate::RenderContext::cull) found.
 #[derive(Debug)]
 pub struct Visible<'a> {
-    scene: &'a Scene,
+    pub(super) scene: &'a Scene,
     pub(super) placement: &'a Placement,
     found: Found,
     /// Where `found` goes back to, so that the next frame does not allocate.
@@ -62,11 +62,6 @@ impl<'a> Visible<'a> {
             found.cull_lights(scene, view);
         }
         Self { scene, placement, found, spare, view }
-    }
-
-    /// The scene that was culled, for its ambient light.
-    pub fn scene(&self) -> &'a Scene {
-        self.scene
     }
 
     /// How many renderers are visible.

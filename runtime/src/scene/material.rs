@@ -65,7 +65,7 @@ impl<V: Vertex, D: Vertex> Material<V, D> {
         Self(Rc::new(raw), PhantomData)
     }
 
-    /// Like [`Self::set`], for a chain of calls.
+    /// Like [`Self::set`], for a chain of calls. It changes the clones too.
     pub fn with<S: PassShader>(
         self,
         program: &Program<S>,

@@ -42,14 +42,14 @@ pub struct Renderer<'a, M, V, D> {
 }
 
 impl<'a, M, V, D: Vertex> Renderer<'a, M, V, D> {
-    /// A renderer in layer 0, with zeros for data.
+    /// A renderer in layer 0, with default data.
     pub fn new(
         mesh: &'a Mesh<M>,
         material: &'a Material<V, D>,
         bounds: Bounds,
         transform: Mat4,
     ) -> Self {
-        Self { mesh, material, transform, data: D::zeroed(), bounds, layer: 0 }
+        Self { mesh, material, transform, data: D::default(), bounds, layer: 0 }
     }
 }
 
@@ -197,7 +197,12 @@ impl Scene {
         LightId(self.lights.insert(light), PhantomData)
     }
 
-    /// A light, to read or change.
+    /// A light.
+    pub fn light(&self, id: LightId) -> Option<&Light> {
+        self.lights.get(id.0)
+    }
+
+    /// A light, to change.
     pub fn light_mut(&mut self, id: LightId) -> Option<&mut Light> {
         self.lights.get_mut(id.0)
     }
@@ -280,6 +285,14 @@ impl Scene {
         }
     }
 }
+
+impl<M, V, D: Copy> Clone for Renderer<'_, M, V, D> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M, V, D: Copy> Copy for Renderer<'_, M, V, D> {}
 
 impl<D> Clone for RendererId<D> {
     fn clone(&self) -> Self {

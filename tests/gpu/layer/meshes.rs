@@ -133,6 +133,22 @@ fn a_mesh_serves_shaders_whose_classes_it_extends_or_has_defaults_for() -> Resul
 }
 
 #[test]
+fn a_default_vertex_has_its_classs_defaults_and_identity_matrices() {
+    let expected = Preset {
+        packed_up: 1023 | 512 << 20 | 3 << 30,
+        packed_down: 513 | 511 << 20 | 3 << 30,
+        tilt: [-127, 64, 0, 0],
+        size: [F16(0x3e00), F16(0)],
+        serial: 4_000_000_000,
+        turns: [[[1.0, 0.0], [0.0, 1.0]]; 2],
+        skew: [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]],
+        rest: [0.0; 2],
+    };
+    assert_eq!(Preset::default(), expected);
+    assert_eq!(Transform::default().model, Mat4::IDENTITY.to_cols_array_2d());
+}
+
+#[test]
 fn a_split_mesh_has_a_buffer_for_each_class() -> Result {
     let (gpu, corners) = (gpu(), band(-1.0, 1.0, 0.0));
     let uvs = |uv| [Uv { uv }; 4];

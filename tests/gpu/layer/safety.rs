@@ -47,7 +47,7 @@ fn a_range_or_instance_past_its_buffer() -> Result {
 #[test]
 fn a_hand_written_class_cannot_point_outside_its_vertex() -> Result {
     #[repr(C)]
-    #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+    #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
     #[bytemuck(crate = "defshader::bytemuck")]
     struct Short(f32);
 

@@ -70,7 +70,7 @@ fn variants_compile_ahead_and_an_excluded_one_is_an_error() -> Result {
     let program = gpu.program::<EverySampler>()?;
     program.compile_all()?;
     let excluded = program.variant(EverySamplerOptions { shape: EverySamplerShape::V6 });
-    refused(excluded, ErrorKind::Unsupported, "excludes");
+    refused(excluded, ErrorKind::Mismatch, "excludes");
     Ok(())
 }
 

@@ -112,3 +112,17 @@ fn long_runs_with_rare_changes_look_as_they_do_without_batching() -> Result {
     }
     Ok(())
 }
+
+#[test]
+fn new_bounds_decide_whether_a_resting_renderer_is_drawn() -> Result {
+    let mut stage = Stage::new()?;
+    let card = stage.add(at(0.0, 0.0), RED);
+    let elsewhere = Bounds::sphere(Vec3::X * 100.0, 1.0);
+    for (bounds, seen) in [(CARD, RED), (elsewhere, BLACK), (Bounds::EVERYWHERE, RED)] {
+        assert!(stage.scene.set_bounds(card, bounds));
+        for _ in 0..4 {
+            assert_eq!(stage.row(1)?, [seen]);
+        }
+    }
+    Ok(())
+}

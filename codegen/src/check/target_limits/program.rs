@@ -57,7 +57,7 @@ pub(super) fn check(
         units,
         slots(|kind| matches!(kind, SlotKind::Opaque(o, _) if o.kind != OpaqueKind::Image)),
     );
-    let blocks = by_version(36, if target.has(430, 0) { 70 } else { 60 }, 24, 24, 60);
+    let blocks = by_version(36, if target.is_at_least(430, 0) { 70 } else { 60 }, 24, 24, 60);
     let blocks = limit!(raised, combined_blocks, blocks, "uniform blocks");
     let blocks = Limit { raised: blocks.raised.max(raised.blocks), ..blocks };
     tester.sum(who, blocks, slots(|kind| matches!(kind, SlotKind::Block(_))));
@@ -85,7 +85,7 @@ pub(super) fn check(
                 let size = limit!(
                     raised,
                     buffer_size,
-                    if target.has(450, 310) { 1 << 27 } else { 1 << 24 },
+                    if target.is_at_least(450, 310) { 1 << 27 } else { 1 << 24 },
                     "bytes"
                 );
                 tester.sum(

@@ -21,13 +21,13 @@ pub(super) fn check(tester: &mut Tester, raised: &Limits, checked: &Checked, spa
     tester.sum(who, limit!(raised, texture_units, 16, "texture units"), samplers);
     tester.sum(
         who,
-        limit!(raised, blocks, if target.has(430, 0) { 14 } else { 12 }, "uniform blocks"),
+        limit!(raised, blocks, if target.is_at_least(430, 0) { 14 } else { 12 }, "uniform blocks"),
         blocks(false),
     );
 
     let counters = uniforms(|ty| (*ty == Type::AtomicCounter).into());
     // Only compute stages, and later fragment stages, are sure to have any of these.
-    if stage == Stage::Compute || (stage == Stage::Fragment && target.has(330, 320)) {
+    if stage == Stage::Compute || (stage == Stage::Fragment && target.is_at_least(330, 320)) {
         tester.sum(who, limit!(raised, counters, 8, "atomic counters"), counters);
     } else {
         let optional = |limit| Limit { common: 8, ..limit };
@@ -38,7 +38,11 @@ pub(super) fn check(tester: &mut Tester, raised: &Limits, checked: &Checked, spa
 
     let components = match stage {
         Stage::Fragment if es && target.number() == 300 => 896,
-        Stage::Compute | Stage::Geometry if !target.has(450, 310) && target != Version::V330 => 512,
+        Stage::Compute | Stage::Geometry
+            if !target.is_at_least(450, 310) && target != Version::V330 =>
+        {
+            512
+        }
         _ => 1024,
     };
     let components = Limit {

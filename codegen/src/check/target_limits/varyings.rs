@@ -42,7 +42,7 @@ pub(super) fn check(
             Limit { common: 31, what: "vectors for its inputs, built-in ones included", ..limit };
         tester.sum("the fragment stage", limit, [(vectors(&inputs, es), last(&inputs))]);
     }
-    if tester.faults.len() == faults && tester.target.has(410, 310) {
+    if tester.faults.len() == faults && tester.target.is_at_least(410, 310) {
         let end = |output: &Variable| {
             Some((output.location?.saturating_add(output.ty.locations()), output.span))
         };

@@ -149,7 +149,7 @@ impl Checker<'_> {
             (Storage::In, Stage::TessEvaluation) => {
                 (invariant(varying).with(Keyword::Patch), "an input")
             }
-            (Storage::In, _) if language.strict && language.version.has(420, 300) => {
+            (Storage::In, _) if language.strict && language.version.is_at_least(420, 300) => {
                 (varying, "an input")
             }
             (Storage::In, _) => (invariant(varying), "an input of this stage"),

@@ -55,7 +55,7 @@ impl Checker<'_> {
             Passing::Input if storage != Some(Storage::In) => {
                 (Code::Access, "an input of the stage")
             }
-            Passing::Input if swizzled && !self.module.language.version.has(440, 0) => {
+            Passing::Input if swizzled && !self.module.language.version.is_at_least(440, 0) => {
                 (Code::Access, "an input without a swizzle")
             }
             Passing::Input
