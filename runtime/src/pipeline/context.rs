@@ -23,12 +23,15 @@ use crate::gpu::{compute, draw, texture};
 use crate::scene::cull::Frustum;
 use crate::shape::Shape;
 use crate::{
-    Blit, Camera, CameraBlock, Clear, CommandBuffer, DrawSettings, Geometry, Kind, Program, Rect,
-    Result, Scene, Stats, Target, Texture,
+    Blit, Camera, CameraBlock, Clear, CommandBuffer, DrawSettings, Geometry, Kind, Program,
+    Projection, Rect, Result, Scene, Stats, Target, Texture,
 };
 
 /// The type and the name of a block.
 pub(super) type GlobalBlock = (TypeId, &'static str);
+
+/// All that a camera's block depends on.
+type CameraKey = (Mat4, Projection, Rect);
 
 /// What a loop keeps between frames.
 #[derive(Debug, Default)]
@@ -60,6 +63,8 @@ pub struct RenderContext<'a> {
     serial: u64,
     /// That of the `camera` block, once it is set.
     view_projection: Option<Mat4>,
+    /// Most steps ask for the block of the same camera.
+    last_camera: RefCell<Option<(CameraKey, Option<CameraBlock>)>>,
     plans_used: usize,
     stats: Stats,
     result: Result,
@@ -77,7 +82,7 @@ impl<'a> RenderContext<'a> {
             *resources =
                 Resources { context: Rc::downgrade(frame.context()), ..Resources::default() };
         }
-        let (view_projection, plans_used, stats) = Default::default();
+        let (view_projection, last_camera, plans_used, stats) = Default::default();
         let (target, serial, result) = (frame.clone(), serial(), Ok(()));
         Self {
             scene,
@@ -89,6 +94,7 @@ impl<'a> RenderContext<'a> {
             culling,
             serial,
             view_projection,
+            last_camera,
             plans_used,
             stats,
             result,
@@ -127,7 +133,13 @@ impl<'a> RenderContext<'a> {
 
     /// The camera's matrices, or `None` for an empty viewport or a degenerate matrix.
     pub fn camera_block(&self, camera: &Camera) -> Option<CameraBlock> {
-        camera.block(self.camera_target(camera).viewport())
+        let outer = camera.target.as_ref().unwrap_or(self.frame).viewport();
+        let key = (camera.view, camera.projection, camera.pixels(outer));
+        let mut last = self.last_camera.borrow_mut();
+        match &*last {
+            Some((known, block)) if *known == key => *block,
+            _ => last.insert((key, camera.block(key.2))).1,
+        }
     }
 
     /// Finds the renderers and lights that the camera may see.
@@ -137,7 +149,6 @@ impl<'a> RenderContext<'a> {
             let frustum = if self.culling { frustum } else { frustum.unbounded() };
             View {
                 frustum,
-
                 view_projection: block.view_projection,
                 layers: camera.layers,
                 position: block.camera_position,

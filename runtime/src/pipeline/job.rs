@@ -24,7 +24,7 @@ pub(super) struct Job<'a> {
 
 impl<'a> Job<'a> {
     /// How a shelf's material looks in this pass, unless the settings leave it out.
-    #[inline]
+    #[inline(always)]
     pub(super) fn shading(&self, shelf: u32) -> Option<Ref<'a, Shading>> {
         let (material, wanted) = (&self.visible.scene.shelves[shelf].material, self.settings.pass);
         if !self.settings.queues.contains(&material.queue.get()) {

@@ -67,6 +67,23 @@ impl Frustum {
     /// Sets or clears a bit for each sphere. `first_bits` rise, and say where each block's go.
     #[inline]
     pub(super) fn cull(&self, spheres: &[Block], first_bits: &[u32], bits: &mut [u64]) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx") {
+            // SAFETY: the processor has the one feature that this needs.
+            return unsafe { self.cull_with_avx(spheres, first_bits, bits) };
+        }
+        self.cull_blocks(spheres, first_bits, bits);
+    }
+
+    /// The same arithmetic, in a third fewer instructions.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx")]
+    fn cull_with_avx(&self, spheres: &[Block], first_bits: &[u32], bits: &mut [u64]) {
+        self.cull_blocks(spheres, first_bits, bits);
+    }
+
+    #[inline(always)]
+    fn cull_blocks(&self, spheres: &[Block], first_bits: &[u32], bits: &mut [u64]) {
         let mut word = 0;
         for (block, &first_bit) in spheres.iter().zip(first_bits) {
             word = with_block(word, first_bit as usize, self.test(block).bitmask());
