@@ -62,8 +62,8 @@ impl Checker<'_> {
             qualifiers.keywords = qualifiers.keywords.with(precision);
             return;
         }
-        let name = if language.strict { self.spell(class) } else { return };
-        let has_default = matches!(&*name, "int" | "sampler2D" | "samplerCube" | "atomic_uint")
+        let name = if language.strict && class != Ty::INT { self.spell(class) } else { return };
+        let has_default = matches!(&*name, "sampler2D" | "samplerCube" | "atomic_uint")
             || (class == Ty::FLOAT && language.stage != Stage::Fragment);
         if !has_default
             && let Some(error) = self.error_once(

@@ -69,8 +69,9 @@ impl Checker<'_> {
             && self.report.errors == errors
             && name.symbol != Symbol::MAIN
         {
-            let (text, ty) = (self.text(name.symbol), self.spell(result));
+            let text = self.text(name.symbol);
             if !has_returned {
+                let ty = self.spell(result);
                 self.error(Code::Function, name.span, format!("`{text}` never returns its `{ty}`"));
             } else if flow::exits(&self.module, &body).at_end {
                 self.error(
