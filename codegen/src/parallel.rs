@@ -21,6 +21,11 @@ pub(crate) fn map_with_progress<T: Sync, R: Send>(
 
 /// The results, in the order of the items.
 pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    // Starting a thread would be a tenth of the whole process.
+    #[cfg(feature = "stacker")]
+    if let [only] = items {
+        return vec![stacker::grow(STACK_SIZE, || work(only))];
+    }
     let next = AtomicUsize::new(0);
     let worker = || {
         let mut done = Vec::new();

@@ -1,7 +1,7 @@
 //! The `defshader` binary.
 
 /// Checking makes many small, short-lived allocations on several threads.
-#[cfg(feature = "mimalloc")]
+#[cfg(feature = "native")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -90,7 +90,8 @@ fn third_party() -> Result<String> {
         .filter(|p| p["name"] == "defshader-codegen" || p["name"] == "defshader-glsl");
     let (mut lines, mut seen) = (String::new(), HashSet::new());
     for one in ours.flat_map(|package| list(&package["dependencies"])) {
-        if one["kind"].is_null() && one["path"].is_null() && seen.insert(one["name"].to_string()) {
+        let is_built = one["kind"].is_null() && one["optional"] == false;
+        if is_built && one["path"].is_null() && seen.insert(one["name"].to_string()) {
             let [name, version, defaults, features] =
                 ["name", "req", "uses_default_features", "features"].map(|key| &one[key]);
             writeln!(
