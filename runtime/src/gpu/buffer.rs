@@ -113,7 +113,9 @@ impl Buffer {
     /// Overwrites a part of the contents with all of another buffer of the same context.
     pub(crate) fn copy(&self, offset: usize, from: &Self) -> Result {
         self.check_fits(offset, from.len())?;
-        let ((_, source), (gl, point)) = (from.bind()?, self.bind()?);
+        // Entering a second time could forget the first binding.
+        let (gl, source) = from.bind()?;
+        let point = gl.cache().bind_for_transfer(gl, &self.object);
         // SAFETY: takes no pointer. The two buffers used last stay bound, and hold the ranges.
         unsafe { gl.copy_buffer_sub_data(source, point, 0, offset as i32, from.len() as i32) };
         Ok(())

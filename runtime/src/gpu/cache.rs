@@ -360,12 +360,12 @@ impl Cache {
         Ok(())
     }
 
-    /// Swaps front and back faces.
-    pub(crate) fn mirror(&mut self, gl: Gl<'_>) {
-        if let Some(state) = self.known.state {
-            let front_face =
-                if state.front_face == Winding::Ccw { Winding::Cw } else { Winding::Ccw };
-            self.set_state(gl, &RenderState { front_face, ..state });
+    /// Changes that alone, even if the rest of the state has been forgotten.
+    pub(crate) fn set_front_face(&mut self, gl: Gl<'_>, front_face: Winding) {
+        match self.known.state {
+            Some(state) => self.set_state(gl, &RenderState { front_face, ..state }),
+            // SAFETY: takes no pointer, and the value is a valid one by its type.
+            None => unsafe { gl.front_face(front_face as u32) },
         }
     }
 

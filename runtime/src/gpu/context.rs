@@ -130,6 +130,7 @@ impl Context {
         Ok(Rc::new(context))
     }
 
+    /// During a loan, each call empties the cache, so nothing may rely on that across one.
     #[inline]
     pub(crate) fn enter(&self) -> Result<Gl<'_>> {
         if CURRENT.get() != self.serial {

@@ -17,7 +17,7 @@ use super::vertex_array::InstanceSource;
 use crate::bindings::uniform::Record;
 use crate::bindings::{DrawShader, Has, Primitives, ShaderInfo, Uniforms};
 use crate::error::ensure;
-use crate::{Geometry, Primitive, Program, Result, Target};
+use crate::{Geometry, Primitive, Program, Result, Target, Winding};
 
 impl Target {
     /// Draws a `&Mesh` or a [`Geometry`]. `uniforms` holds the shader's values, textures and blocks.
@@ -100,6 +100,8 @@ pub(crate) struct Prepared<'a> {
     pub(super) gl: Gl<'a>,
     pub(super) family: &'a Family,
     pub(crate) linked: RefMut<'a, Linked>,
+    /// The program's own.
+    front_face: Winding,
     mirrored: bool,
 }
 
@@ -136,14 +138,16 @@ impl<'a> Prepared<'a> {
             (program.state_serial, framebuffer.serial, outputs.lacking),
             state,
         )?;
-        Ok(Self { gl, family, linked, mirrored: false })
+        Ok(Self { gl, family, linked, front_face: program.state.front_face, mirrored: false })
     }
 
     /// Whether front and back faces are swapped. At first they are not.
     #[inline]
     pub(crate) fn set_mirrored(&mut self, mirrored: bool) {
         if std::mem::replace(&mut self.mirrored, mirrored) != mirrored {
-            self.gl.cache().mirror(self.gl);
+            let is_ccw = (self.front_face == Winding::Ccw) != mirrored;
+            let front_face = if is_ccw { Winding::Ccw } else { Winding::Cw };
+            self.gl.cache().set_front_face(self.gl, front_face);
         }
     }
 

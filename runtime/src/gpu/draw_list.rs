@@ -58,6 +58,13 @@ impl DrawList {
         self.pool_changes != self.buffer.object.context.pool_changes.get()
     }
 
+    /// Lets go of shared buffers that only this list may be keeping alive.
+    pub(crate) fn release_if_stale(&mut self) {
+        if self.is_stale() {
+            self.runs.clear();
+        }
+    }
+
     /// Replaces the contents by those of `draws` that can share a call in this context.
     #[inline]
     pub(crate) fn fill<'a>(&mut self, draws: impl Iterator<Item = Listed<'a>>) -> Result {

@@ -37,6 +37,12 @@ impl Plans {
         let plan = |lane| Plan::new(context, 2 * earlier.min(OWN_LANES) as u8 + lane);
         Ok(Self { streamed: plan(1)?, kept: Kept::new(plan(2)?) })
     }
+
+    /// The call may never come again.
+    pub(super) fn end_frame(&mut self) {
+        self.streamed.list.release_if_stale();
+        self.kept.plan.list.release_if_stale();
+    }
 }
 
 /// The batches of each plan that are drawn while one material is set.

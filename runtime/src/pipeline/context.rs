@@ -105,6 +105,7 @@ impl<'a> RenderContext<'a> {
     pub(super) fn finish(self, pipeline: Result) -> Result<Stats> {
         self.resources.globals.blocks.clear();
         self.resources.globals.textures.clear();
+        self.resources.plans.iter_mut().for_each(Plans::end_frame);
         self.result.and(pipeline).map(|()| self.stats)
     }
 

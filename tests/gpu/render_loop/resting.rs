@@ -126,3 +126,20 @@ fn new_bounds_decide_whether_a_resting_renderer_is_drawn() -> Result {
     }
     Ok(())
 }
+
+/// Within `raw_gl`, the runtime trusts none of its cached state.
+#[test]
+fn pooled_and_mirrored_renderers_are_right_within_raw_gl() -> Result {
+    let mut stage = Stage::new()?;
+    stage.add(at(-2.0, 0.0), RED);
+    stage.add(at(0.0, 0.0) * Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0)), GREEN);
+    stage.card = stage.gpu.band(1.0, 3.0, 0.0);
+    let third = stage.add(at(0.0, 0.0), BLUE);
+    stage.scene.set_bounds(third, Bounds::EVERYWHERE);
+    let gpu = Gpu::clone(&stage.gpu);
+    for frame in 0..6 {
+        assert_eq!(gpu.raw_gl(|_| stage.row(3))??, [RED, GREEN, BLUE], "frame {frame}");
+    }
+    assert_eq!(stage.row(3)?, [RED, GREEN, BLUE]);
+    Ok(())
+}
