@@ -222,6 +222,7 @@ impl Resolver<'_> {
             "uint" => value.fract() == 0.0 && (0.0..2.0 * half).contains(value),
             "unorm" => (0.0..=1.0).contains(value),
             "snorm" => (-1.0..=1.0).contains(value),
+            _ if bits == 16 => !value.is_finite() || value.abs() < 65520.0,
             _ => true,
         };
         let (name, ty) = (&name.value, &attribute.ty);

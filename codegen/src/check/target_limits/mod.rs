@@ -87,7 +87,7 @@ pub(super) fn check(
     if !tester.faults.iter().any(Fault::is_error) {
         program::check(&mut tester, raised, shader, bindings);
     }
-    if tester.faults.is_empty() {
+    if !tester.faults.iter().any(Fault::is_error) {
         program::check_output_resources(&mut tester, raised, stages);
     }
     tester.faults

@@ -4,7 +4,6 @@ use defshader_glsl::{Checked, OpaqueKind, Stage};
 
 use super::{Limit, Tester, images, total};
 use crate::check::{Bindings, Resource, ResourceKind, SlotKind};
-use crate::diagnostic::{Code, Fault};
 use crate::model::{ShaderDefinition, element_count};
 use crate::syntax::Limits;
 
@@ -28,13 +27,6 @@ pub(super) fn check(
     };
     let attachments = limit!(raised, attachments, if es { 4 } else { 8 }, "colour attachments");
     tester.sum(who, attachments, bindings.outputs.iter().map(end).max_by_key(|&(end, _)| end));
-
-    if bindings.outputs.iter().any(|output| output.second_source)
-        && let Some((_, span)) = bindings.outputs.iter().map(end).find(|&(end, _)| end > 1)
-    {
-        let message = "beside an output with `index = 1`, drivers take only one colour attachment";
-        tester.faults.push(Fault::new(Code::TargetLimit, span, message));
-    }
 
     let slots = |wanted: fn(&SlotKind) -> bool| {
         let count = move |resource: &Resource| {

@@ -3,6 +3,8 @@
 use defshader_glsl::{Checked, OpaqueKind, Span, Stage, Type, Variable, Version};
 
 use super::{Limit, Tester, images, scalars, total};
+use crate::diagnostic::{Code, Fault};
+use crate::model::element_count;
 use crate::syntax::Limits;
 
 pub(super) fn check(tester: &mut Tester, raised: &Limits, checked: &Checked, span: Span) {
@@ -34,6 +36,16 @@ pub(super) fn check(tester: &mut Tester, raised: &Limits, checked: &Checked, spa
         tester.sum(who, optional(limit!(raised, buffers, 0, "storage buffers")), blocks(true));
         tester.sum(who, optional(limit!(raised, images, 0, "images")), uniforms(images));
         tester.sum(who, optional(limit!(raised, counters, 0, "atomic counters")), counters);
+    }
+
+    let outputs = &interface.outputs;
+    let is_further =
+        |output: &&Variable| output.location > Some(0) || element_count(&output.ty) > 1;
+    if outputs.iter().any(|output| output.index == Some(1))
+        && let Some(further) = outputs.iter().find(is_further)
+    {
+        let message = "beside an output with `index = 1`, drivers take only one colour attachment";
+        tester.faults.push(Fault::new(Code::TargetLimit, further.span, message));
     }
 
     let components = match stage {

@@ -42,15 +42,15 @@ pub(super) fn check(
             Limit { common: 31, what: "vectors for its inputs, built-in ones included", ..limit };
         tester.sum("the fragment stage", limit, [(vectors(&inputs, es), last(&inputs))]);
     }
-    if tester.faults.len() == faults && tester.target.is_at_least(410, 310) {
+    // Locations are printed only if every output has one.
+    let is_placed = before.interface().outputs.iter().all(|output| output.location.is_some());
+    if tester.faults.len() == faults && is_placed && tester.target.is_at_least(410, 310) {
         let end = |output: &Variable| {
             Some((output.location?.saturating_add(output.ty.locations()), output.span))
         };
-        // Locations are printed only if every output has one.
-        let ends: Option<Vec<_>> = declared.map(end).collect();
         let guaranteed = limit.guaranteed + u32::from(!es);
         let limit = Limit { common: 32, guaranteed, what: "locations for varyings", ..limit };
-        tester.sum(who, limit, ends.into_iter().flatten().max_by_key(|&(end, _)| end));
+        tester.sum(who, limit, declared.filter_map(end).max_by_key(|&(end, _)| end));
     }
 
     let distances: Vec<_> = outputs
