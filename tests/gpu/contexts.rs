@@ -153,6 +153,8 @@ fn raw_gl_finds_defaults_and_may_leave_a_mess() -> Result {
     assert_eq!((canvas.read()?, paint()?), (vec![BLUE; 2], vec![GREEN]));
     assert_eq!(odd.read::<u8>()?, [1, 2, 3, 4, 5, 6]);
     assert_eq!(gpu.raw_gl(|_| paint())??, [GREEN], "the runtime also works within a loan");
+    // SAFETY: takes no pointer.
+    assert_eq!(gpu.raw_gl(|gl| unsafe { gl.get_parameter_i32(glow::SAMPLER_BINDING) })?, 0);
     Ok(())
 }
 

@@ -51,6 +51,8 @@ pub(crate) struct Cache {
     known: Known,
     /// The texture and the sampler of each unit.
     units: Vec<(u64, u64)>,
+    /// No unit from this one on has a sampler of ours. Unlike `units`, it is never forgotten.
+    sampled_units: u32,
     /// The buffer and its size at each binding, for each kind of [`Indexed`].
     buffers: [Vec<(u64, usize)>; 3],
     pub(crate) state_changes: u64,
@@ -78,6 +80,7 @@ impl Cache {
         Self {
             known: Known::default(),
             units: vec![(0, 0); caps.texture_units],
+            sampled_units: 0,
             buffers: Default::default(),
             state_changes: 0,
             draw_calls: 0,
@@ -161,8 +164,8 @@ impl Cache {
         self.set_switches(gl, Switches::default());
         // SAFETY: these take no pointers, and the units exist.
         unsafe {
-            for (unit, _) in self.units.iter().enumerate().filter(|(_, unit)| unit.1 != 0) {
-                gl.bind_sampler(unit as u32, None);
+            for unit in 0..std::mem::take(&mut self.sampled_units) {
+                gl.bind_sampler(unit, None);
             }
             gl.active_texture(glow::TEXTURE0);
             gl.use_program(None);
@@ -251,6 +254,7 @@ impl Cache {
     #[inline(always)]
     pub(crate) fn bind_sampler(&mut self, gl: Gl<'_>, unit: u32, sampler: &Object) {
         if update(&mut self.units[unit as usize].1, sampler.serial, &mut self.state_changes) {
+            self.sampled_units = self.sampled_units.max(unit + 1);
             // SAFETY: a live sampler of this context.
             unsafe { gl.bind_sampler(unit, Some(glow::NativeSampler(sampler.name))) };
         }

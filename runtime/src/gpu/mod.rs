@@ -163,6 +163,9 @@ impl Gpu {
     /// writing, and the default pixel alignment. It may leave any bindings and settings, but must
     /// put back the clip control and the provoking vertex. To draw into a target, use
     /// [`Target::raw_gl`](crate::Target::raw_gl).
+    ///
+    /// The runtime works within `run` too, as a paint callback needs, though more slowly. Its draws
+    /// leave their state behind; an empty `raw_gl` after them puts the defaults back.
     pub fn raw_gl<T>(&self, run: impl FnOnce(&Arc<glow::Context>) -> T) -> Result<T> {
         self.context().distrust();
         Ok(lend(self.context().enter()?, run))
