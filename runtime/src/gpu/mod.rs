@@ -165,7 +165,7 @@ impl Gpu {
     /// [`Target::raw_gl`](crate::Target::raw_gl).
     ///
     /// The runtime works within `run` too, as a paint callback needs, though more slowly. Its draws
-    /// leave their state behind; an empty `raw_gl` after them puts the defaults back.
+    /// leave their state behind; an empty `raw_gl` after them unbinds and disables it.
     pub fn raw_gl<T>(&self, run: impl FnOnce(&Arc<glow::Context>) -> T) -> Result<T> {
         self.context().distrust();
         Ok(lend(self.context().enter()?, run))
