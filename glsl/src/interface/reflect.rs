@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::packing::round_up;
 use super::{Block, ImageFormat, Interface, Member, Packing, StageLayout, Struct, Type, Variable};
@@ -78,12 +78,12 @@ impl<'a> Reflector<'a> {
                 found.push(whole);
                 continue;
             };
-            let is_used = |index: usize| {
-                module.exprs.0.iter().any(|expr| {
-matches!(expr.kind, ExprKind::Field(vertex, at) if at as usize == index && module.root(vertex) == Some(id))
-})
+            let field = |expr: &tree::Expr| match expr.kind {
+                ExprKind::Field(vertex, index) if module.root(vertex) == Some(id) => Some(index),
+                _ => None,
             };
-            let members = block.fields.iter().enumerate().filter(|(index, _)| is_used(*index));
+            let used: FxHashSet<u32> = module.exprs.0.iter().filter_map(field).collect();
+            let members = (0..).zip(&block.fields).filter(|(index, _)| used.contains(index));
             found.extend(members.map(|(_, (name, ty))| Variable {
                 name: name.clone(),
                 ty: ty.clone(),

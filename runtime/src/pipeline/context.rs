@@ -128,18 +128,23 @@ impl<'a> RenderContext<'a> {
 
     /// The camera's target or the frame, with the camera's viewport.
     pub fn camera_target(&self, camera: &Camera) -> Target {
+        let (target, viewport) = self.camera_place(camera);
+        target.with_viewport(viewport)
+    }
+
+    fn camera_place<'b>(&'b self, camera: &'b Camera) -> (&'b Target, Rect) {
         let target = camera.target.as_ref().unwrap_or(self.frame);
-        target.with_viewport(camera.pixels(target.viewport()))
+        (target, camera.pixels(target.viewport()))
     }
 
     /// The camera's matrices, or `None` for an empty viewport or a degenerate matrix.
     pub fn camera_block(&self, camera: &Camera) -> Option<CameraBlock> {
-        let outer = camera.target.as_ref().unwrap_or(self.frame).viewport();
-        let key = (camera.view, camera.projection, camera.pixels(outer));
+        let (_, viewport) = self.camera_place(camera);
+        let key = (camera.view, camera.projection, viewport);
         let mut last = self.last_camera.borrow_mut();
         match &*last {
             Some((known, block)) if *known == key => *block,
-            _ => last.insert((key, camera.block(key.2))).1,
+            _ => last.insert((key, camera.block(viewport))).1,
         }
     }
 

@@ -3,7 +3,7 @@
 //! The figures are the minimum values in the implementation-dependent state tables of the OpenGL
 //! and OpenGL ES specifications.
 
-use defshader_glsl::{Checked, OpaqueKind, Scalar, Span, Type, Version};
+use defshader_glsl::{Checked, Interface, OpaqueKind, Scalar, Span, Type, Variable, Version};
 
 use super::Bindings;
 use crate::diagnostic::{Code, Fault};
@@ -46,14 +46,20 @@ struct Tester {
 
 impl Tester {
     /// `uses` are amounts that add up. The fault goes where the sum passes the limit.
-    fn sum(&mut self, who: &str, limit: Limit, uses: impl IntoIterator<Item = (u32, Span)>) {
+    /// Gives whether it stays within it.
+    fn sum(
+        &mut self,
+        who: &str,
+        limit: Limit,
+        uses: impl IntoIterator<Item = (u32, Span)>,
+    ) -> bool {
         let allowed = limit.raised.unwrap_or(0).max(limit.guaranteed);
         let (mut needed, mut place) = (0_u32, None);
         for (amount, span) in uses {
             needed = needed.saturating_add(amount);
             place = place.or((needed > allowed).then_some(span));
         }
-        let Some(span) = place else { return };
+        let Some(span) = place else { return true };
         let Limit { key, what, guaranteed, .. } = limit;
         let what = if needed == 1 { what.trim_end_matches('s') } else { what };
         let mut message = format!(
@@ -67,6 +73,7 @@ impl Tester {
         let mut fault = Fault::new(code, span, message);
         fault.help(format!("if your drivers have more, set `{key} = {needed}` under `[limits]`"));
         self.faults.push(fault);
+        false
     }
 }
 
@@ -91,6 +98,25 @@ pub(super) fn check(
         program::check_output_resources(&mut tester, raised, stages);
     }
     tester.faults
+}
+
+/// The storage buffers, or else the uniform blocks, that a stage uses.
+fn used_blocks(interface: &Interface, storage: bool) -> impl Iterator<Item = (u32, Span)> {
+    let used = interface.blocks.iter().filter(move |block| block.used && block.storage == storage);
+    used.map(|block| (block.count.unwrap_or(1), block.span))
+}
+
+/// The [`total`] of each uniform that a stage uses.
+fn used_uniforms(
+    interface: &Interface,
+    amount: fn(&Type) -> u32,
+) -> impl Iterator<Item = (u32, Span)> {
+    let used = interface.uniforms.iter().filter(|uniform| uniform.used);
+    used.map(move |uniform| (total(&uniform.ty, amount), uniform.span))
+}
+
+fn components(variables: &[&Variable]) -> u32 {
+    variables.iter().map(|variable| total(&variable.ty, scalars)).fold(0, u32::saturating_add)
 }
 
 fn images(leaf: &Type) -> u32 {

@@ -2,7 +2,7 @@
 
 use defshader_glsl::{Numeric, Scalar, Type, Variable};
 
-use super::{scalars, total};
+use super::components;
 use crate::model::element_count;
 
 /// No driver has so many, so a count above this need not be exact.
@@ -11,8 +11,7 @@ const PLENTY: u32 = 256;
 /// Desktop drivers pack components tightly. ES drivers need only follow the packing of GLSL ES 3.00,
 /// chapter 11, which never splits an array and keeps flat values in rows of their own.
 pub(super) fn vectors(varyings: &[&Variable], es: bool) -> u32 {
-    let components = varyings.iter().map(|varying| total(&varying.ty, scalars));
-    let tight = components.fold(0, u32::saturating_add).div_ceil(4);
+    let tight = components(varyings).div_ceil(4);
     if !es || tight > PLENTY {
         return tight;
     }

@@ -2,7 +2,7 @@
 
 use defshader_glsl::{Checked, OpaqueKind, Stage};
 
-use super::{Limit, Tester, images, total};
+use super::{Limit, Tester, images, used_blocks, used_uniforms};
 use crate::check::{Bindings, Resource, ResourceKind, SlotKind};
 use crate::model::{ShaderDefinition, element_count};
 use crate::syntax::Limits;
@@ -109,10 +109,7 @@ pub(super) fn check(
 pub(super) fn check_output_resources(tester: &mut Tester, raised: &Limits, stages: &[&Checked]) {
     let mut uses = Vec::new();
     for (stage, interface) in stages.iter().map(|stage| (stage.stage(), stage.interface())) {
-        let buffers = interface.blocks.iter().filter(|block| block.used && block.storage);
-        uses.extend(buffers.map(|block| (block.count.unwrap_or(1), block.span)));
-        let uniforms = interface.uniforms.iter().filter(|uniform| uniform.used);
-        uses.extend(uniforms.map(|uniform| (total(&uniform.ty, images), uniform.span)));
+        uses.extend(used_blocks(interface, true).chain(used_uniforms(interface, images)));
         if stage == Stage::Fragment && uses.iter().any(|&(count, _)| count > 0) {
             let outputs = interface.outputs.iter().filter(|output| output.used);
             uses.extend(outputs.map(|output| (element_count(&output.ty), output.span)));

@@ -2,7 +2,7 @@
 
 use defshader_glsl::{Checked, OpaqueKind, Span, Stage, Type, Variable, Version};
 
-use super::{Limit, Tester, images, scalars, total};
+use super::{Limit, Tester, images, scalars, total, used_blocks, used_uniforms};
 use crate::diagnostic::{Code, Fault};
 use crate::model::element_count;
 use crate::syntax::Limits;
@@ -10,14 +10,8 @@ use crate::syntax::Limits;
 pub(super) fn check(tester: &mut Tester, raised: &Limits, checked: &Checked, span: Span) {
     let (stage, target, interface) = (checked.stage(), tester.target, checked.interface());
     let (who, es) = (&format!("the {stage} stage"), target.is_es());
-    let uniforms = |amount: fn(&Type) -> u32| {
-        interface.uniforms.iter().filter(|u| u.used).map(move |u| (total(&u.ty, amount), u.span))
-    };
-    let blocks = |storage: bool| {
-        let used =
-            interface.blocks.iter().filter(move |block| block.used && block.storage == storage);
-        used.map(|block| (block.count.unwrap_or(1), block.span))
-    };
+    let uniforms = |amount| used_uniforms(interface, amount);
+    let blocks = |storage| used_blocks(interface, storage);
     let samplers =
         uniforms(|ty| matches!(ty, Type::Opaque(o) if o.kind != OpaqueKind::Image).into());
     tester.sum(who, limit!(raised, texture_units, 16, "texture units"), samplers);

@@ -3,7 +3,7 @@
 use defshader_glsl::{Checked, Span, Stage, Variable};
 
 use super::packing::vectors;
-use super::{Limit, Tester, scalars, total};
+use super::{Limit, Tester, components};
 use crate::diagnostic::{Code, Fault};
 use crate::syntax::Limits;
 
@@ -21,9 +21,6 @@ pub(super) fn check(
     let declared = before.interface().outputs.iter().filter(|output| output.used);
     let (patch, outputs): (Vec<_>, Vec<_>) =
         declared.clone().chain(builtins).partition(|output| output.patch);
-    let components = |outputs: &[&Variable]| {
-        outputs.iter().map(|output| total(&output.ty, scalars)).fold(0, u32::saturating_add)
-    };
     let last = |all: &[&Variable]| {
         all.iter().rfind(|one| !one.name.starts_with("gl_")).map_or(span, |one| one.span)
     };
@@ -31,20 +28,19 @@ pub(super) fn check(
     // Position takes one vector of the 16 or 32.
     let few = es || stage == Stage::Vertex || after.stage() == Stage::Geometry;
     let limit = limit!(raised, varyings, if few { 15 } else { 31 }, "vectors for varyings");
-    let faults = tester.faults.len();
-    tester.sum(who, limit, [(vectors(&outputs, es), last(&outputs))]);
-    if tester.faults.len() == faults && es && after.stage() == Stage::Fragment {
+    let mut fits = tester.sum(who, limit, [(vectors(&outputs, es), last(&outputs))]);
+    if fits && es && after.stage() == Stage::Fragment {
         let builtins = after.builtin_inputs();
         let builtins = named(&builtins, &["gl_FragCoord", "gl_PointCoord", "gl_FrontFacing"]);
         let inputs: Vec<_> =
             after.interface().inputs.iter().filter(|input| input.used).chain(builtins).collect();
         let limit =
             Limit { common: 31, what: "vectors for its inputs, built-in ones included", ..limit };
-        tester.sum("the fragment stage", limit, [(vectors(&inputs, es), last(&inputs))]);
+        fits = tester.sum("the fragment stage", limit, [(vectors(&inputs, es), last(&inputs))]);
     }
     // Locations are printed only if every output has one.
     let is_placed = before.interface().outputs.iter().all(|output| output.location.is_some());
-    if tester.faults.len() == faults && is_placed && tester.target.is_at_least(410, 310) {
+    if fits && is_placed && tester.target.is_at_least(410, 310) {
         let end = |output: &Variable| {
             Some((output.location?.saturating_add(output.ty.locations()), output.span))
         };
@@ -76,10 +72,8 @@ pub(super) fn check(
         tester.sum(who, limit, [(all(vertices).saturating_add(components(&patch)), span)]);
     }
     if let Some(vertices) = layout.max_vertices {
-        let faults = tester.faults.len();
         let limit = limit!(raised, geometry_components, 1024, "components for all its vertices");
-        tester.sum(who, limit, [(all(vertices), span)]);
-        if tester.faults.len() == faults {
+        if tester.sum(who, limit, [(all(vertices), span)]) {
             tester.sum(who, limit!(raised, geometry_vertices, 256, "vertices"), [(vertices, span)]);
         }
     }

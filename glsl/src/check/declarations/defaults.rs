@@ -62,7 +62,11 @@ impl Checker<'_> {
             qualifiers.keywords = qualifiers.keywords.with(precision);
             return;
         }
-        let name = if language.strict && class != Ty::INT { self.spell(class) } else { return };
+        // Every stage has a default for `int`.
+        if !language.strict || class == Ty::INT {
+            return;
+        }
+        let name = self.spell(class);
         let has_default = matches!(&*name, "sampler2D" | "samplerCube" | "atomic_uint")
             || (class == Ty::FLOAT && language.stage != Stage::Fragment);
         if !has_default
